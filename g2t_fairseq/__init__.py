@@ -1,0 +1,22 @@
+"""Several different descriptions of a knowledge graph, and measures for such sets of texts.
+
+Python imports this file at start-up (see `compat`), so the public names load on first use.
+"""
+
+from importlib import import_module
+
+__version__ = "0.1.0"
+
+_PUBLIC = {
+    "InputError": "graphs.errors",
+    "prepare": "graphs.prepare",
+    "multi_score": "metrics.multi_score",
+    "score": "metrics.scores",
+}
+__all__ = list(_PUBLIC)
+
+
+def __getattr__(name: str) -> object:
+    if name not in _PUBLIC:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_PUBLIC[name]}"), name)

@@ -1,0 +1,1 @@
+"""The `g2t` command: argument parsing and printing, a file per command."""

@@ -1,0 +1,47 @@
+"""Finds the command and turns bad input into a message and exit status 2."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from g2t_fairseq import __version__
+from g2t_fairseq.cli import prepare, score
+from g2t_fairseq.graphs.errors import InputError
+from g2t_fairseq.graphs.files import ENCODING
+
+# A command's file imports what is slow to load inside its `run`.
+COMMANDS = {"prepare": prepare, "score": score}
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="g2t", description="Describe knowledge graphs in several ways, and measure the texts."
+    )
+    parser.add_argument("--version", action="version", version=f"g2t {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, module in COMMANDS.items():
+        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
+        module.add_arguments(command)
+        command.add_argument(
+            "--encoding", default=ENCODING, help="of the input files (default: %(default)s)"
+        )
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    args = build_parser().parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding=ENCODING)
+    try:
+        COMMANDS[args.command].run(args)
+        sys.stdout.flush()
+    except BrokenPipeError:  # the reader, such as `head`, has what it wants
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (InputError, OSError) as error:
+        print(f"g2t {args.command}: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return 0

@@ -1,0 +1,161 @@
+"""Everything that patches fairseq 0.12.2, so that it runs on Python 3.10-3.12 and torch >= 2.6.
+
+g2t_fairseq.pth imports this at start-up. It does nothing until a module named in FIXES is
+imported, and changes no file. Each fix gets the module and a function that executes its code.
+"""
+
+import os
+import sys
+from collections.abc import Callable
+from importlib import import_module
+from importlib.machinery import ModuleSpec, PathFinder
+from types import SimpleNamespace
+from typing import Any
+
+Run = Callable[[], None]
+PACKAGE = "g2t_fairseq"
+TASK = "graph_to_text"
+
+
+def hashable_configs(module: Any, run: Run) -> None:
+    """Python >= 3.11 refuses unhashable dataclass defaults (`a: Config = Config()`)."""
+    dataclasses: Any = import_module("dataclasses")
+    real = dataclasses.dataclass
+
+    def dataclass(cls: Any = None, **options: Any) -> Any:
+        if cls is None:
+            return lambda later: dataclass(later, **options)
+        cls = real(cls, **options)
+        if cls.__module__ == module.__name__ and cls.__hash__ is None:
+            cls.__hash__ = object.__hash__
+        return cls
+
+    dataclasses.dataclass = dataclass
+    try:
+        run()
+    finally:
+        dataclasses.dataclass = real
+
+
+def hydra_plugin_scan(module: Any, run: Run) -> None:
+    """hydra 1.0 calls finder.find_module(), which Python 3.12 removed."""
+    from pkgutil import walk_packages
+
+    run()
+    if sys.modules["hydra"].__version__.startswith("1.0."):
+        finder = SimpleNamespace(find_module=lambda _: SimpleNamespace(load_module=import_module))
+        module.pkgutil = SimpleNamespace(
+            walk_packages=lambda **kw: ((finder, *found[1:]) for found in walk_packages(**kw))
+        )
+
+
+def safe_checkpoints(module: Any, run: Run) -> None:
+    """torch >= 2.6 loads weights only; a checkpoint may hold a Namespace and numpy scalars."""
+    import argparse
+
+    import numpy as np
+    import torch
+
+    run()
+    scalar: Any = np.float64(0).__reduce__()[0]
+    dtypes = [type(np.dtype(code)) for code in ("f4", "f8", "i4", "i8")]
+    torch.serialization.add_safe_globals([argparse.Namespace, scalar, np.dtype, *dtypes])
+
+
+def broadcast_between_ranks(module: Any, run: Run) -> None:
+    """A multi-process resume sends its state to the other ranks through torch.load."""
+    run()
+
+    def broadcast(state: Any, src_rank: int, group: Any, dist_device: Any) -> Any:
+        box = [state]
+        module.dist.broadcast_object_list(box, src_rank, group, dist_device)
+        return box[0]
+
+    module._broadcast_object_slow = broadcast
+
+
+def atomic_copy(module: Any, run: Run) -> None:
+    """checkpoint_last.pt is overwritten in place by a copy, so a kill could leave it empty."""
+    run()
+    manager, real = module.PathManager, module.PathManager.copy
+
+    def copy(src_path: str, dst_path: str, overwrite: bool = False) -> Any:
+        if not (overwrite and manager.supports_rename(dst_path)):
+            return real(src_path, dst_path, overwrite)
+        result = real(src_path, dst_path + ".tmp", overwrite)
+        os.replace(dst_path + ".tmp", dst_path)
+        return result
+
+    manager.copy = staticmethod(copy)
+
+
+def _names_this_plugin(user_dir: str | None) -> bool:
+    return os.path.basename(os.path.normpath(user_dir or ".")) == PACKAGE
+
+
+def user_dir_by_name(module: Any, run: Run) -> None:
+    """`--user-dir g2t_fairseq` means the installed package, whatever the working directory."""
+    run()
+    real = module.import_user_module
+
+    def import_user_module(args: Any) -> None:
+        if _names_this_plugin(getattr(args, "user_dir", None)):
+            import_module(f"{PACKAGE}.tasks.graph_to_text")
+        else:
+            real(args)
+
+    module.import_user_module = import_user_module
+
+
+def plugin_arguments(module: Any, run: Run) -> None:
+    """With this plugin, `--task` defaults to ours, whose options are checked before work starts."""
+    import argparse
+
+    run()
+    real = module.parse_args_and_arch
+
+    def parse_args_and_arch(parser: Any, input_args: Any = None, *rest: Any, **named: Any) -> Any:
+        peek = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+        peek.add_argument("--user-dir")
+        peek.add_argument("--tpu", action="store_true")
+        given = peek.parse_known_args(input_args)[0]
+        if not _names_this_plugin(given.user_dir):
+            return real(parser, input_args, *rest, **named)
+        parser.set_defaults(task=TASK)
+        parsed = real(parser, input_args, *rest, **named)
+        args = parsed[0] if isinstance(parsed, tuple) else parsed
+        args.tpu = given.tpu  # fairseq takes --bf16 to imply --tpu
+        if getattr(args, "task", None) == TASK:
+            import_module(f"{PACKAGE}.tasks.preflight").check_command(args)
+        return parsed
+
+    module.parse_args_and_arch = parse_args_and_arch
+
+
+FIXES = {
+    "hydra.conf": hashable_configs,
+    "hydra.core.plugins": hydra_plugin_scan,
+    "fairseq.dataclass.configs": hashable_configs,
+    "fairseq.models.transformer.transformer_config": hashable_configs,
+    "fairseq.checkpoint_utils": safe_checkpoints,
+    "fairseq.distributed.utils": broadcast_between_ranks,
+    "fairseq.file_io": atomic_copy,
+    "fairseq.options": plugin_arguments,
+    "fairseq.utils": user_dir_by_name,
+}
+
+
+class Finder:
+    @staticmethod
+    def find_spec(name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        if name not in FIXES:
+            return None
+        spec = PathFinder.find_spec(name, path, target)
+        if spec is not None:
+            loader: Any = spec.loader
+            real = loader.exec_module
+            loader.exec_module = lambda module: FIXES[name](module, lambda: real(module))
+        return spec
+
+
+sys.meta_path.insert(0, Finder)

@@ -1,0 +1,1 @@
+"""From models and graphs to sets of texts."""

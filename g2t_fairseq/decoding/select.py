@@ -1,0 +1,51 @@
+"""The `select` strategy: the best set out of a pool of candidates. It never sees a reference."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from g2t_fairseq.decoding.choice import choose, reference_sets
+from g2t_fairseq.decoding.job import Job, Text, graph_random
+from g2t_fairseq.decoding.settings import Settings
+from g2t_fairseq.graphs.levi import Levi
+from g2t_fairseq.metrics.faithfulness import Checker
+from g2t_fairseq.metrics.protocols import PAPER
+from g2t_fairseq.metrics.statistics import pairwise_bleu
+
+TEMPERATURE = 0.8
+LEAST_SHARE = 0.03
+FAULT_COST = 30.0  # in BLEU points of one matched pair
+
+
+def select(jobs: Sequence[Job], settings: Settings) -> list[list[Text]]:
+    count = max(settings.pool, settings.n)
+    samples = [job.samples(count, settings.latent_scale, TEMPERATURE, LEAST_SHARE) for job in jobs]
+    beams = [job.beams(1, 0, keep=settings.beam) for job in jobs]
+    return [
+        best_set(
+            graph,
+            [text for own in samples for text in own[index]],
+            [text for own in beams for text in own[index]],
+            settings,
+        )
+        for index, graph in enumerate(jobs[0].graphs)
+    ]
+
+
+def best_set(graph: Levi, samples: list[Text], beams: list[Text], settings: Settings) -> list[Text]:
+    """Texts that differ only in case or spacing count as one."""
+    pool: dict[str, Text] = {}
+    keys = [PAPER.normalise(text.text) for text in beams + samples]
+    for key, text in zip(keys, beams + samples, strict=True):
+        pool.setdefault(key, text)
+    place = {key: index for index, key in enumerate(pool)}
+    scores = pairwise_bleu(list(pool), PAPER)[:, [place[key] for key in keys[len(beams) :]]]
+
+    texts = list(pool.values())
+    checker = Checker(graph.facts)
+    costs = FAULT_COST * np.array([len(checker.findings(text.text)) for text in texts])
+    draws = reference_sets(len(samples), graph_random(graph, settings.seed))
+    chosen = choose(scores, draws, costs, settings.n)
+    expected = scores.mean(1)
+    best = [texts[index]._replace(score=float(expected[index])) for index in chosen]
+    return [best[index % len(best)] for index in range(settings.n)]

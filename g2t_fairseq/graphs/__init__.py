@@ -1,0 +1,1 @@
+"""Records, readers, and the way from text to tokens and back. No torch."""

@@ -1,0 +1,8 @@
+"""The one exception that bad input raises."""
+
+
+class InputError(ValueError):
+    """Input or options that cannot be used. The message names the place and the cause."""
+
+    def __init__(self, cause: str, where: object = "") -> None:
+        super().__init__(f"{where}: {cause}" if where else cause)

@@ -1,0 +1,62 @@
+"""Reading lines and writing whole files."""
+
+import io
+import os
+import sys
+import zipfile
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path
+from typing import IO
+
+from g2t_fairseq.graphs.errors import InputError
+
+Source = str | os.PathLike[str] | zipfile.Path
+ENCODING = "utf-8"
+
+
+def name_of(source: Source) -> str:
+    return "standard input" if source == "-" else str(source)
+
+
+def place(source: Source, line: int) -> str:
+    return f"{name_of(source)}, line {line}"
+
+
+def _open(source: Source) -> AbstractContextManager[IO[bytes]]:
+    if source == "-":
+        return nullcontext(sys.stdin.buffer)
+    return source.open("rb") if isinstance(source, zipfile.Path) else open(source, "rb")
+
+
+def read_lines(source: Source, encoding: str = ENCODING) -> Iterator[str]:
+    """The lines of a file, or of standard input for "-". Only LF, CRLF and CR end a line."""
+    number = 0
+    try:
+        with _open(source) as stream:
+            # Undecodable bytes are let through as surrogates, so that their line can be named.
+            text = io.TextIOWrapper(stream, encoding, errors="surrogateescape")
+            for number, line in enumerate(text, 1):
+                line.encode()
+                if "\0" in line:  # UTF-16 without a byte-order mark is valid UTF-8
+                    raise UnicodeError
+                yield line.removeprefix("\ufeff").removesuffix("\n")
+    except UnicodeError:
+        cause = f"not {encoding} text; name the file's encoding with --encoding"
+        raise InputError(cause, place(source, max(number, 1))) from None
+    except LookupError:
+        raise InputError(f"--encoding {encoding} is not a known text encoding") from None
+    except (OSError, zipfile.BadZipFile) as error:
+        raise InputError(getattr(error, "strerror", None) or str(error), name_of(source)) from None
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[str]]:
+    """A file to write, which takes the place of `path` only once it is complete."""
+    partial = path.with_name(path.name + ".partial")
+    try:
+        with open(partial, "w", encoding=ENCODING, newline="\n") as stream:
+            yield stream
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)

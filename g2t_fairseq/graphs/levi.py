@@ -1,0 +1,77 @@
+"""The Levi graph: a node for each distinct entity, and one for each triple's predicate."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+
+from g2t_fairseq.graphs import limits
+from g2t_fairseq.graphs.names import entity_name, predicate_name
+from g2t_fairseq.graphs.record import Triple
+from g2t_fairseq.graphs.vocabulary import EOS, OBJECT, PREDICATE, SUBJECT, Vocabulary
+
+
+@dataclass
+class Levi:
+    """Nodes are numbered entities first. At token level each subword is a node, and every
+    subword of a relation is joined to every subword of its two ends (`models.batch`)."""
+
+    names: list[str]
+    subwords: list[list[int]]
+    triples: list[list[int]]  # the nodes of subject, relation and object
+
+    @property
+    def entities(self) -> int:
+        return len(self.names) - len(self.triples)
+
+    @property
+    def facts(self) -> list[Triple]:
+        return [(self.names[s], self.names[p], self.names[o]) for s, p, o in self.triples]
+
+    @cached_property
+    def slot_names(self) -> list[str]:
+        """What a text can copy: each entity, then each distinct predicate."""
+        return self.names[: self.entities] + list(dict.fromkeys(self.names[self.entities :]))
+
+    @cached_property
+    def node_slots(self) -> list[int]:
+        count = self.entities
+        relations = [self.slot_names.index(name, count) for name in self.names[count:]]
+        return [*range(count), *relations]
+
+    def linearised(self) -> list[int]:
+        """The graph as one row of ids, which `from_linearised` reads back."""
+        ids: list[int] = []
+        for triple in self.triples:
+            for mark, node in zip((SUBJECT, PREDICATE, OBJECT), triple, strict=True):
+                ids += [mark, *self.subwords[node]]
+        return [*ids, EOS]
+
+
+def named(triples: Iterable[Triple]) -> list[Triple]:
+    """The distinct triples, with names in place of RDF terms."""
+    return list(
+        dict.fromkeys((entity_name(s), predicate_name(p), entity_name(o)) for s, p, o in triples)
+    )
+
+
+def from_triples(triples: Iterable[Triple], vocabulary: Vocabulary, where: str = "") -> Levi:
+    facts = named(triples)
+    limits.require_at_most(limits.MODEL_TRIPLES, len(facts), "triples in a graph", where)
+    return _from_names(facts, vocabulary)
+
+
+def from_linearised(ids: Iterable[int], vocabulary: Vocabulary) -> Levi:
+    runs = groupby(ids, lambda index: index > OBJECT)
+    names = [vocabulary.decode(run) for is_name, run in runs if is_name]
+    return _from_names(list(zip(names[::3], names[1::3], names[2::3], strict=True)), vocabulary)
+
+
+def _from_names(facts: Sequence[Triple], vocabulary: Vocabulary) -> Levi:
+    # Sorted, so that nothing downstream depends on the order in which the triples came.
+    facts = sorted(facts)
+    entities = dict.fromkeys(name for s, _, o in facts for name in (s, o))
+    node = {name: index for index, name in enumerate(entities)}
+    names = [*entities, *(predicate for _, predicate, _ in facts)]
+    triples = [[node[s], len(node) + index, node[o]] for index, (s, _, o) in enumerate(facts)]
+    return Levi(names, [vocabulary.encode(name) for name in names], triples)

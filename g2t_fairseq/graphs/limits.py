@@ -1,0 +1,15 @@
+"""Sizes past which input is refused. docs/formats.md lists them for users."""
+
+from g2t_fairseq.graphs.errors import InputError
+
+TRIPLES = 10_000
+MODEL_TRIPLES = 100  # in a graph that a model reads whole
+NAME_CHARACTERS = 2_000
+TEXT_CHARACTERS = 10_000
+TEXTS = 100  # references, or descriptions, of one graph
+NESTING = 50
+
+
+def require_at_most(limit: int, count: int, what: str, where: object = "") -> None:
+    if count > limit:
+        raise InputError(f"{count:,} {what}; the limit is {limit:,}", where)

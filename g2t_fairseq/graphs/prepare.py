@@ -1,0 +1,99 @@
+"""From a corpus to the folder that fairseq-train reads."""
+
+import os
+from collections.abc import Collection
+from pathlib import Path
+
+from g2t_fairseq.graphs import levi, prepared
+from g2t_fairseq.graphs.corpus import read_corpus
+from g2t_fairseq.graphs.errors import InputError
+from g2t_fairseq.graphs.files import ENCODING
+from g2t_fairseq.graphs.record import Record
+from g2t_fairseq.graphs.slots import encode_texts
+from g2t_fairseq.graphs.vocabulary import Vocabulary
+
+MERGES = 2000
+
+
+def prepare(
+    source: str | os.PathLike[str],
+    out: str | os.PathLike[str],
+    *,
+    lang: str | None = None,
+    merges: int = MERGES,
+    hold_out: Collection[str] = (),
+    encoding: str = ENCODING,
+) -> dict[str, dict[str, int]]:
+    """Prepare a WebNLG folder or zip, or a folder of train, dev and test.jsonl.
+
+    Categories in `hold_out` are kept out of training, so that dev has an unseen part to tune on.
+    Returns the number of `graphs` and `texts` in each split that was written to `out`.
+    """
+    folder = Path(out)
+    if lang not in (None, "en", "ru"):
+        raise InputError(f"the language must be en or ru, not {lang}")
+    if (folder / "train.jsonl").exists() and not _holds_prepared_data(folder):
+        raise InputError("holds a train.jsonl of yours; choose another folder for --out", folder)
+    splits = read_corpus(source, lang, encoding)
+    for split, records in splits.items():
+        for record in records:
+            record.require("triples")
+            if split != "test":
+                record.require("references")
+    splits["train"] = _without(splits["train"], hold_out, source)
+    vocabulary = Vocabulary.learn(_training_texts(splits["train"]), merges)
+    splits |= _seen_and_unseen(splits)
+    rows = {
+        split: [(record.fields, _example(record, vocabulary)) for record in records]
+        for split, records in splits.items()
+    }
+    prepared.write(folder, vocabulary, rows)
+    return {
+        split: {"graphs": len(records), "texts": sum(len(r.references) for r in records)}
+        for split, records in splits.items()
+    }
+
+
+def _holds_prepared_data(folder: Path) -> bool:
+    with open(folder / "train.jsonl", "rb") as stream:
+        return b'"levi": {' in stream.readline()
+
+
+def _training_texts(records: list[Record]) -> list[str]:
+    """What a model reads and writes: the nodes' names, and the texts less what they copy."""
+    bare = Vocabulary([], [])
+    texts = []
+    for example in (_example(record, bare) for record in records):
+        texts += example.graph.names
+        texts += [bare.decode(i for i in ids if i < len(bare)) for ids in example.targets]
+    return texts
+
+
+def _category(record: Record) -> str:
+    return str(record.fields.get("category"))
+
+
+def _without(records: list[Record], categories: Collection[str], where: object) -> list[Record]:
+    known = {_category(record) for record in records}
+    if not set(categories) < known:
+        raise InputError(f"can hold out only some of: {', '.join(sorted(known))}", where)
+    return [record for record in records if _category(record) not in categories]
+
+
+def _seen_and_unseen(splits: dict[str, list[Record]]) -> dict[str, list[Record]]:
+    """Dev and test, parted by whether training has a graph's category, where that parts them."""
+    known = {_category(record) for record in splits["train"]}
+    parts = {}
+    for split, records in splits.items():
+        seen = [record for record in records if _category(record) in known]
+        unseen = [record for record in records if _category(record) not in known]
+        if seen and unseen:
+            parts |= {f"{split}_seen": seen, f"{split}_unseen": unseen}
+    return parts
+
+
+def _example(record: Record, vocabulary: Vocabulary) -> prepared.Example:
+    graph = levi.from_triples(record.triples, vocabulary, record.where)
+    return prepared.Example(
+        graph, record.references, encode_texts(record.references, graph, vocabulary)
+    )

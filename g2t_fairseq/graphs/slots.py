@@ -1,0 +1,120 @@
+"""Texts as the model writes them: where a text names a node, it has that node's slot."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from g2t_fairseq.graphs.forms import DEFAULT, FORMS, PARTIAL_FORMS, forms_of
+from g2t_fairseq.graphs.levi import Levi
+from g2t_fairseq.graphs.tokens import tidy, tokenise
+from g2t_fairseq.graphs.vocabulary import EOS, FIRST_BYTE, FIRST_FORM, GLUE, Vocabulary
+
+_LOOKALIKES = str.maketrans("–—‐‑’‘“”ıłøđ", "----''\"\"ilod")
+
+
+class _Spelling(NamedTuple):
+    key: tuple[str, ...]
+    slot: int
+    form: str
+    first_letter: str
+
+
+@lru_cache(maxsize=1 << 16)
+def fold(word: str) -> str:
+    """A word less its case, its accents and its kind of dash or quote."""
+    letters = unicodedata.normalize("NFKD", word.lower().translate(_LOOKALIKES))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+@lru_cache(maxsize=1 << 14)
+def _key(text: str) -> tuple[str, ...]:
+    return tuple(fold(word) for _, word in tokenise(text) if word != ",")
+
+
+def slot_forms(graph: Levi) -> list[dict[str, str]]:
+    """Each slot's forms. Entities that differ only by their brackets keep them."""
+    forms = [forms_of(name) for name in graph.slot_names]
+    uses = Counter(each[DEFAULT] for each in forms[: graph.entities])
+    for slot, name in enumerate(graph.names[: graph.entities]):
+        if uses[forms[slot][DEFAULT]] > 1:
+            forms[slot] = forms[slot] | {DEFAULT: name}
+    return forms
+
+
+def encode_texts(texts: Iterable[str], graph: Levi, vocabulary: Vocabulary) -> list[list[int]]:
+    """Ids for each text, ending in EOS.
+
+    Names match whatever their case, accents and commas, so that a model learns to write the
+    graph's spelling rather than a reference's slip.
+    """
+    spellings = [
+        _Spelling(_key(text), slot, form, text[:1])
+        for slot, forms in enumerate(slot_forms(graph))
+        for form, text in forms.items()
+        if any(word.isalnum() for word in _key(text))
+    ]
+    # The longest wins; then a whole name before part of another, and an entity before a predicate.
+    spellings.sort(key=lambda each: (-len(each.key), each.form in PARTIAL_FORMS, each.slot))
+    by_first_word: dict[str, list[_Spelling]] = {}
+    for spelling in spellings:
+        by_first_word.setdefault(spelling.key[0], []).append(spelling)
+    return [_encode(text, by_first_word, vocabulary) for text in texts]
+
+
+def _encode(text: str, spellings: dict[str, list[_Spelling]], vocabulary: Vocabulary) -> list[int]:
+    tokens = tokenise(text)
+    places = [index for index, (_, word) in enumerate(tokens) if word != ","]
+    words = tuple(fold(tokens[index][1]) for index in places)
+    ids: list[int] = []
+    done = 0  # tokens
+    for at, start in enumerate(places):
+        if start < done:
+            continue
+        found = [s for s in spellings.get(words[at], ()) if words[at : at + len(s.key)] == s.key]
+        if not found:
+            continue
+        spaced, word = tokens[start]
+        same = [each for each in found if (each.key, each.slot) == (found[0].key, found[0].slot)]
+        best = next((each for each in same if each.first_letter == word[0]), same[0])
+        end = places[at + len(best.key) - 1] + 1
+        if _is_fragment(tokens, start, end):
+            continue
+        ids += [index for token in tokens[done:start] for index in vocabulary.encode_token(*token)]
+        ids += [GLUE] * (not spaced) + [len(vocabulary) + best.slot]
+        if best.form != DEFAULT:
+            ids.append(FIRST_FORM + FORMS.index(best.form))
+        done = end
+    ids += [index for token in tokens[done:] for index in vocabulary.encode_token(*token)]
+    return [*ids, EOS]
+
+
+def _is_fragment(tokens: list[tuple[bool, str]], start: int, end: int) -> bool:
+    """Whether the span is only part of a number, as 3 is of 3.5, or of a word, as s is of it's."""
+
+    def joins(before: int) -> bool:
+        if before < 0 or before + 2 >= len(tokens):
+            return False
+        (_, left), (gap, mark), (second_gap, right) = tokens[before : before + 3]
+        return not (gap or second_gap) and mark in ".," and left.isdigit() and right.isdigit()
+
+    suffix = start > 0 and tokens[start] == (False, "s") and fold(tokens[start - 1][1]) == "'"
+    return suffix or joins(start - 2) or joins(end - 1)
+
+
+def decode_text(ids: list[int], graph: Levi, vocabulary: Vocabulary) -> str:
+    """The text, with names in place of slots. A form that a name lacks gives its default."""
+    forms = slot_forms(graph)
+    parts: list[bytes] = []
+    for before, index, after in zip([EOS, *ids], ids, [*ids[1:], EOS], strict=False):
+        if index < len(vocabulary):
+            part = vocabulary.spell([index])
+            # The full stop of "Acme Inc." ends the sentence too.
+            if not (part == b"." and before >= len(vocabulary) and parts[-1].endswith(part)):
+                parts.append(part)
+        else:
+            known = forms[index - len(vocabulary)]
+            form = FORMS[after - FIRST_FORM] if FIRST_FORM <= after < FIRST_BYTE else DEFAULT
+            parts.append((" " * (before != GLUE) + known.get(form, known[DEFAULT])).encode())
+    return tidy(b"".join(parts).decode(errors="ignore"))

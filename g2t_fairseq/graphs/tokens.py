@@ -1,0 +1,17 @@
+"""Reversible tokenising."""
+
+import re
+
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # kana and ideographs, written without spaces
+_TOKEN = re.compile(rf"( ?)([^\W\d{_UNSPACED}]+|\d+|\S)")
+_BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
+
+
+def tidy(text: str) -> str:
+    """The text on one line, with single spaces. This is all that tokenising loses."""
+    return _BLANKS.sub(" ", text).strip()
+
+
+def tokenise(text: str) -> list[tuple[bool, str]]:
+    """Words, numbers and single marks, each with whether a space (or the start) precedes it."""
+    return [(bool(space), word) for space, word in _TOKEN.findall(" " + tidy(text))]

@@ -1,0 +1,1 @@
+"""Measures for sets of descriptions. No torch."""

@@ -1,0 +1,172 @@
+"""Where a text mentions a graph's entities, in any of the ways that people write them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from functools import lru_cache
+from typing import NamedTuple
+
+from g2t_fairseq.graphs.forms import DEFAULT, MONTHS, forms_of
+from g2t_fairseq.graphs.slots import fold
+from g2t_fairseq.metrics import lexicon
+
+_WORD = re.compile(
+    r"\d{1,3}(?:,\d{3})+(?:\.\d+)?(?!\d)|\d+(?:\.\d+)?(?:(?:st|nd|rd|th)\b)?"
+    r"|[^\W\d_](?:[^\W\d_]|[\u0300-\u036f])*"
+)
+_DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)\b")
+_MONTH_NUMBERS = {
+    spelling: str(number)
+    for number, month in enumerate(MONTHS, 1)
+    for spelling in (month.lower(), month[:3].lower())
+} | {"sept": "9"}
+_SCALES = {"thousand": 3, "million": 6, "billion": 9}
+
+Key = tuple[str, ...]
+
+
+class Word(NamedTuple):
+    key: str  # folded; for a number, its value
+    start: int
+    end: int
+
+
+class Mention(NamedTuple):
+    """Words `first` to `last` inclusive."""
+
+    first: int
+    last: int
+    whole: bool  # the name itself, rather than a part or an alias
+
+
+@lru_cache(maxsize=1 << 16)
+def _key(word: str) -> str:
+    if not word[0].isdecimal():
+        return fold(word)
+    return f"{Decimal(word.rstrip('stndrh').replace(',', '')).normalize():f}"
+
+
+def words_of(text: str) -> list[Word]:
+    return [Word(_key(found[0]), *found.span()) for found in _WORD.finditer(text)]
+
+
+def keys_of(text: str) -> Key:
+    return tuple(word.key for word in words_of(text))
+
+
+def is_number(key: str) -> bool:
+    return key[:1].isdecimal()
+
+
+@lru_cache(maxsize=1 << 16)
+def related(one: str, other: str) -> bool:
+    """Whether two words are the same but for a plural's or a demonym's ending."""
+    if one == other or is_number(one) or is_number(other):
+        return lexicon.NUMBER_WORDS.get(one, one) == lexicon.NUMBER_WORDS.get(other, other)
+    short, long = sorted((one, other), key=len)
+    if long in (short + "s", short + "es", short[:-1] + "ies", short + "d", short + "ed"):
+        return len(short) > 2
+    return any(
+        adjective.endswith(ending)
+        and len(stem := adjective[: -len(ending)]) >= 4
+        and place.startswith(stem)
+        and len(place) - len(stem) <= 3
+        for adjective, place in ((one, other), (other, one))
+        if one[:4] == other[:4]
+        for ending in lexicon.DEMONYM_ENDINGS
+    )
+
+
+class Name:
+    """An entity's name, and how to find it."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.words = keys_of(name)
+        short = forms_of(name)[DEFAULT]
+        self.whole = keys_of(short)
+        date = _DATE.match(short)
+        self.date = tuple(_key(part) for part in date.groups()) if date else None
+        self.aliases = {keys_of(form) for form in self._aliases(short)} - {self.whole, ()}
+        # What tells this name from others: of "Abilene, Texas" the first part, less its kind.
+        head = keys_of(short.split(", ")[0]) or self.whole
+        content = [word for word in head if word not in lexicon.FUNCTION_WORDS] or list(head)
+        self.telling = [word for word in content if word not in lexicon.KINDS] or content
+
+    def _aliases(self, short: str) -> Iterator[str]:
+        for group in lexicon.ALIASES:
+            spelled = " ".join(w for w in self.whole if w not in ("the", "people", "language"))
+            if spelled in group or spelled.removesuffix(" of america") in group:
+                yield from group
+        capitals = [word[0] for word in short.split() if word[0].isupper()]
+        if len(capitals) > 1:
+            yield "".join(capitals)
+            yield " ".join(capitals)
+        yield "".join(self.whole) if not any(map(is_number, self.whole)) else ""
+
+    def exact(self, keys: Key) -> list[Mention]:
+        """Mentions that leave no doubt, possibly overlapping those of other names."""
+        found = [Mention(*span, True) for span in _occurrences(self.whole, keys)]
+        found += [Mention(*span, False) for a in self.aliases for span in _occurrences(a, keys)]
+        if self.date and not found:
+            found += self._dates(keys, *self.date)
+        if len(self.whole) == 1 and is_number(self.whole[0]):
+            found += self._amounts(keys, self.whole[0])
+        return found
+
+    def _dates(self, keys: Key, year: str, month: str, day: str) -> Iterator[Mention]:
+        parts = [(at, _MONTH_NUMBERS.get(key, key)) for at, key in enumerate(keys)]
+        parts = [(at, key) for at, key in parts if key not in ("of", "the", "in", "on")]
+        for three in zip(parts, parts[1:], parts[2:], strict=False):
+            if sorted(key for _, key in three) == sorted((year, month, day)):
+                yield Mention(three[0][0], three[2][0], True)
+
+    def _amounts(self, keys: Key, value: str) -> Iterator[Mention]:
+        """`three`, `1.5 million`, and a value with its decimals rounded."""
+        for at, key in enumerate(keys):
+            if lexicon.NUMBER_WORDS.get(key) == value:
+                yield Mention(at, at, False)
+            elif is_number(key) and key != value:
+                scale = _SCALES.get(keys[at + 1], 0) if at + 1 < len(keys) else 0
+                step = Decimal(1).scaleb(scale - len(key.partition(".")[2]))
+                if 2 * abs(Decimal(key).scaleb(scale) - Decimal(value)) <= step:
+                    yield Mention(at, at + bool(scale), False)
+
+    def loose(self, keys: Sequence[str], places: Sequence[int]) -> list[int]:
+        """Those of the places that hold the name's telling words, if half or more are there."""
+        if self.date:
+            return []
+        hits = [[at for at in places if related(word, keys[at])] for word in self.telling]
+        enough = 2 * sum(map(bool, hits)) >= len(hits)
+        return sorted({at for each in hits for at in each}) if enough else []
+
+
+def _occurrences(wanted: Key, keys: Key) -> Iterator[tuple[int, int]]:
+    if wanted and wanted[0] in keys:
+        for at in range(keys.index(wanted[0]), len(keys)):
+            if keys[at : at + len(wanted)] == wanted:
+                yield at, at + len(wanted) - 1
+
+
+def find_mentions(names: Sequence[Name], keys: Key) -> list[list[Mention]]:
+    """For each name, its mentions. A word belongs to the longest name that it is part of."""
+    candidates = [(m, index) for index, name in enumerate(names) for m in name.exact(keys)]
+    candidates.sort(key=lambda each: (each[0].first - each[0].last, not each[0].whole))
+    found: list[list[Mention]] = [[] for _ in names]
+    taken: dict[int, Mention] = {}
+    inside = set()
+    for mention, index in candidates:
+        span = range(mention.first, mention.last + 1)
+        if not any(at in taken for at in span):
+            taken |= dict.fromkeys(span, mention)
+            found[index].append(mention)
+        else:
+            inside.add(index)
+    free = [at for at in range(len(keys)) if at not in taken]
+    for index, name in enumerate(names):
+        if not found[index]:
+            found[index] = [Mention(at, at, False) for at in name.loose(keys, free)[:1]]
+        # "Abilene, Texas" says Texas too.
+        if not found[index] and index in inside:
+            found[index] = [name.exact(keys)[0]._replace(whole=False)]
+    return found

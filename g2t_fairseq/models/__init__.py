@@ -1,0 +1,1 @@
+"""The encoder, the latent and the decoder."""

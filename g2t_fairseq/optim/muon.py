@@ -1,0 +1,111 @@
+"""Muon (Jordan et al., 2024) for the layers' matrices, and AdamW for everything else."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from fairseq.dataclass import FairseqDataclass
+from fairseq.optim import FairseqOptimizer, register_optimizer
+from omegaconf import II
+from torch import Tensor
+
+from g2t_fairseq.models.config import option
+
+# Each row (a, b, c) maps a singular value s to as + bs³ + cs⁵. Each is the minimax approximation
+# of 1 on the range that the row before leaves, starting from [0.01, 1].
+POLYNOMIALS = ((8.0172, -22.941, 16.6113), (3.6119, -2.6521, 0.5123), (2.661, -1.9451, 0.4357))
+SMALLEST_MATRIX = 16
+# Rows that are orthogonalised together. Whole matrices train no better and cost four times more.
+BAND = 64
+
+
+def orthogonalise(matrices: Tensor) -> Tensor:
+    """(count, rows, columns) with rows ≤ columns: push the singular values towards 1.
+
+    The Newton-Schulz iteration runs on the small Gram matrix, and touches the matrices twice.
+    It is in fp32: torch's own Muon uses bf16, which some CPUs emulate at a sixtieth of the speed.
+    """
+    matrices = matrices / matrices.norm(dim=(1, 2), keepdim=True).clamp(min=1e-20)
+    gram = matrices @ matrices.mT
+    # A much tighter bound on the largest singular value than the matrices' own norm.
+    bound = gram.norm(dim=(1, 2), keepdim=True).clamp(min=1e-20)
+    gram /= bound
+    product = None
+    for step, (a, b, c) in enumerate(POLYNOMIALS, 1):
+        factor = torch.baddbmm(gram, gram, gram, beta=b, alpha=c)
+        factor.diagonal(dim1=1, dim2=2).add_(a)
+        product = factor if product is None else factor @ product
+        if step < len(POLYNOMIALS):
+            gram = factor @ gram @ factor
+    return (product * bound.rsqrt()) @ matrices
+
+
+class Muon(torch.optim.Optimizer):
+    """Updates are scaled to AdamW's size (Liu et al., 2025), so that one rate serves both."""
+
+    def __init__(self, params: Iterable[Tensor], **defaults: float) -> None:
+        super().__init__(params, defaults)
+
+    @torch.no_grad()
+    def step(self, closure: Any = None) -> None:  # type: ignore[override]
+        for group in self.param_groups:
+            by_shape = defaultdict(list)
+            for param in group["params"]:
+                if param.grad is None:
+                    continue
+                is_matrix = param.dim() == 2 and min(param.shape) >= SMALLEST_MATRIX
+                if is_matrix:
+                    param.mul_(1 - group["lr"] * group["weight_decay"])
+                if is_matrix and getattr(param, "param_group", None) != "embedding":
+                    by_shape[param.shape].append(param)
+                else:
+                    self._adam(param, group["lr"])
+            for params in by_shape.values():
+                self._muon(params, group["lr"], group["momentum"])
+
+    def _adam(self, param: Any, rate: float) -> None:
+        state = self.state[param]
+        if not state:
+            state.update(step=0, mean=torch.zeros_like(param), square=torch.zeros_like(param))
+        state["step"] += 1
+        mean = state["mean"].lerp_(param.grad, 0.1)
+        square = state["square"].lerp_(param.grad.square(), 0.02)
+        spread = (square / (1 - 0.98 ** state["step"])).sqrt_().add_(1e-8)
+        param.addcdiv_(mean, spread, value=-rate / (1 - 0.9 ** state["step"]))
+
+    def _muon(self, params: list[Any], rate: float, momentum: float) -> None:
+        directions = []
+        for param in params:
+            state = self.state[param]
+            if not state:
+                state["mean"] = torch.zeros_like(param)
+            mean = state["mean"].lerp_(param.grad, 1 - momentum)
+            directions.append(param.grad.lerp(mean, momentum))  # Nesterov
+        tall = params[0].shape[0] > params[0].shape[1]
+        stack = torch.stack([each.T if tall else each for each in directions])
+        _, rows, columns = stack.shape
+        band = next(size for size in range(min(rows, BAND), 0, -1) if rows % size == 0)
+        updates = orthogonalise(stack.view(-1, band, columns)).view(stack.shape)
+        for param, update in zip(params, updates, strict=True):
+            param.add_(update.T if tall else update, alpha=-rate * 0.2 * columns**0.5)
+
+
+@dataclass
+class MuonConfig(FairseqDataclass):
+    weight_decay: float = option(0.05, "decoupled weight decay of matrices and embeddings")
+    muon_momentum: float = option(0.9, "momentum of the matrices' gradients")
+    lr: list[float] = II("optimization.lr")
+
+
+@register_optimizer("muon", dataclass=MuonConfig)
+class FairseqMuon(FairseqOptimizer):
+    def __init__(self, cfg: MuonConfig, params: Iterable[Tensor]) -> None:
+        super().__init__(cfg)
+        self._optimizer = Muon(params, **self.optimizer_config)
+
+    @property
+    def optimizer_config(self) -> dict[str, float]:
+        cfg = self.cfg
+        return {"lr": cfg.lr[0], "weight_decay": cfg.weight_decay, "momentum": cfg.muon_momentum}

@@ -1,0 +1,1 @@
+"""The fairseq task, its dataset and its checkpoints."""

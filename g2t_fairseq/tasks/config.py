@@ -1,0 +1,30 @@
+"""The task's options."""
+
+from dataclasses import dataclass
+from typing import Any, Optional
+
+from fairseq.dataclass import ChoiceEnum, FairseqDataclass
+from omegaconf import II
+
+from g2t_fairseq.decoding.settings import STRATEGIES, Settings
+from g2t_fairseq.models.config import option
+
+PRECISIONS: Any = ChoiceEnum(["auto", "fp32", "bf16"])
+
+
+@dataclass
+class GraphToTextConfig(FairseqDataclass):
+    # fairseq's argument parser does not understand `str | None`.
+    data: Optional[str] = option(None, "a folder that `g2t prepare` made")  # noqa: UP045
+    precision: PRECISIONS = option("auto", "of training; auto is bf16 where the hardware has it")
+    disguise_names: float = option(0.2, "share of training graphs whose names are made unfamiliar")
+    eval_texts: bool = option(
+        False, "also validate by bleu and ms_bleu; implied by choosing the best checkpoint by them"
+    )
+    strategy: str = option("", f"how to get a set of --nbest texts: {', '.join(STRATEGIES)}")
+    sampling_latent: bool = option(False, "the same as --strategy latent")
+    length_penalty: float = option(Settings.length_penalty, "α of Wu's penalty, for a --strategy")
+    latent_scale: float = option(Settings.latent_scale, "multiplies z's standard deviation")
+    pool: int = option(Settings.pool, "samples from each model that `select` chooses among")
+    seed: int = II("common.seed")
+    best_checkpoint_metric: str = II("checkpoint.best_checkpoint_metric")

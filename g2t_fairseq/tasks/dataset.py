@@ -1,0 +1,113 @@
+"""Batches of graphs, each with all its references."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from fairseq.data import FairseqDataset
+from torch.nn.utils.rnn import pad_sequence
+
+from g2t_fairseq.graphs.prepared import Example
+from g2t_fairseq.graphs.vocabulary import EOS, PAD
+from g2t_fairseq.models.batch import GraphArrays, batch_graphs, batch_texts, graph_arrays
+from g2t_fairseq.tasks.disguise import Disguise
+
+
+def padded(rows: Sequence[Sequence[int]]) -> torch.Tensor:
+    return pad_sequence([torch.tensor(row) for row in rows], batch_first=True, padding_value=PAD)
+
+
+class GraphDataset(FairseqDataset):
+    """`--max-tokens` counts the references' tokens and `--batch-size` counts graphs."""
+
+    def __init__(self, examples: list[Example]) -> None:
+        self.examples = examples
+        self.arrays = [graph_arrays(example.graph) for example in examples]
+        # Without references, three tokens for each of the graph's is about what they would hold.
+        self.sizes = np.array(
+            [
+                sum(map(len, example.targets)) or 3 * len(arrays.tokens)
+                for example, arrays in zip(examples, self.arrays, strict=True)
+            ]
+        )
+
+    def __len__(self) -> int:
+        return len(self.examples)
+
+    def __getitem__(self, index: int) -> tuple[int, GraphArrays]:
+        return index, self.arrays[index]
+
+    def num_tokens(self, index: int) -> int:
+        return self.sizes[index]
+
+    size = num_tokens
+
+    def ordered_indices(self) -> np.ndarray:
+        return np.argsort([len(arrays.tokens) for arrays in self.arrays], kind="stable")
+
+    def filter_indices_by_size(self, indices: Any, max_sizes: Any) -> tuple[Any, list[int]]:
+        return indices, []  # `g2t prepare` has applied the limits
+
+    def batch_by_size(
+        self, indices: Any, max_tokens: int | None = None, max_sentences: int | None = None, **_: Any
+    ) -> list[list[int]]:
+        """Unlike fairseq's, counts no padding, since the model computes on none."""
+        batches: list[list[int]] = []
+        tokens = 0
+        for index in indices:
+            tokens += self.sizes[index]
+            if not batches or tokens > (max_tokens or np.inf) or len(batches[-1]) == max_sentences:
+                batches.append([])
+                tokens = self.sizes[index]
+            batches[-1].append(int(index))
+        return batches
+
+    def collater(self, samples: list[tuple[int, GraphArrays]]) -> dict[str, Any]:
+        if not samples:
+            return {}
+        examples = [self.examples[index] for index, _ in samples]
+        sources = [example.graph.linearised() for example in examples]
+        batch: dict[str, Any] = {
+            "id": torch.tensor([index for index, _ in samples]),
+            "net_input": {
+                "src_tokens": padded(sources),
+                "src_lengths": torch.tensor([len(source) for source in sources]),
+                "graphs": batch_graphs([arrays for _, arrays in samples]),
+            },
+            "target": None,
+        }
+        if all(example.targets for example in examples):
+            batch["texts"] = batch_texts([example.targets for example in examples])
+            batch["references"] = [example.references for example in examples]
+            # fairseq's own commands know one reference: they get the first.
+            first = [example.targets[0] for example in examples]
+            batch["target"] = padded(first)
+            batch["net_input"]["prev_output_tokens"] = padded([[EOS, *t[:-1]] for t in first])
+        return batch
+
+
+class TrainingDataset(GraphDataset):
+    """Batches and disguises anew in each epoch, as a function of seed and epoch alone, so that a
+    resumed run sees what the killed one would have."""
+
+    def __init__(self, examples: list[Example], disguise: Disguise, seed: int) -> None:
+        super().__init__(examples)
+        self.disguise, self.seed, self.epoch = disguise, seed, 1
+
+    @property
+    def can_reuse_epoch_itr_across_epochs(self) -> bool:
+        return False
+
+    def set_epoch(self, epoch: int) -> None:
+        self.epoch = epoch
+
+    def __getitem__(self, index: int) -> tuple[int, GraphArrays]:
+        random = np.random.default_rng([self.seed, self.epoch, index])
+        return index, self.disguise(self.arrays[index], self.examples[index], random)
+
+    def ordered_indices(self) -> np.ndarray:
+        """Roughly by size: attention pads little, and batches still differ between epochs."""
+        random = np.random.default_rng([self.seed, self.epoch, len(self)])
+        longest = np.array([max(map(len, example.targets)) for example in self.examples])
+        return np.argsort(longest * random.lognormal(0, 0.2, len(self)))

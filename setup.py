@@ -1,0 +1,88 @@
+"""Packaging, with the two things that fairseq 0.12.2 needs from an installer (docs/install.md)."""
+
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tempfile
+from pathlib import Path
+
+from setuptools import find_packages, setup
+from setuptools.command.build_py import build_py
+
+
+class BuildWithStartupHook(build_py):
+    """fairseq's commands import fairseq before any plugin, so its repairs load from a .pth file."""
+
+    def run(self) -> None:
+        super().run()
+        install = self.get_finalized_command("install")
+        root = Path(install.install_lib if self.editable_mode else self.build_lib)
+        root.mkdir(parents=True, exist_ok=True)
+        (root / "g2t_fairseq.pth").write_text("import g2t_fairseq.compat\n")
+
+
+def require_compiler() -> None:
+    compiler = shlex.split(os.environ.get("CXX") or sysconfig.get_config_var("CXX") or "c++")[0]
+    if not shutil.which(compiler):
+        sys.exit(
+            f"fairseq is built from source and needs a C++ compiler, but {compiler} was not found."
+            " Install one: `apt install g++`, `dnf install gcc-c++` or `xcode-select --install`."
+        )
+    if not Path(sysconfig.get_path("include"), "Python.h").exists():
+        sys.exit(
+            "fairseq is built from source and needs Python's headers."
+            " Install them: `apt install python3-dev` or `dnf install python3-devel`."
+        )
+
+
+def repaired_omegaconf() -> str:
+    """pip >= 24.1 rejects `PyYAML (>=5.1.*)`, which every omegaconf that fairseq accepts has."""
+    work = Path(tempfile.mkdtemp())
+
+    def run(*words: object) -> None:
+        subprocess.run([sys.executable, "-m", *map(str, words)], check=True)
+
+    run("pip", "download", "--no-deps", "-d", work / "download", "omegaconf==2.0.6")
+    run("wheel", "unpack", "-d", work, next((work / "download").glob("*.whl")))
+    metadata = next(work.glob("omegaconf-*/*.dist-info/METADATA"))
+    metadata.write_text(metadata.read_text().replace("5.1.*", "5.1"))
+    run("wheel", "pack", "--build-number", "1", "-d", work, metadata.parent.parent)
+    return "omegaconf @ " + next(work.glob("*.whl")).as_uri()
+
+
+if not (3, 10) <= sys.version_info[:2] <= (3, 12):
+    sys.exit("g2t_fairseq runs on Python 3.10 to 3.12: install one of these and use its pip.")
+
+requires = [
+    "fairseq==0.12.2",
+    "torch>=2.6",
+    "torch-geometric>=2.5",
+    "subword-nmt>=0.3.8",
+    "sacrebleu>=2.4",
+    "scipy>=1.11",
+    "numpy",
+    "defusedxml",
+    "tqdm",
+]
+if "dist_info" in sys.argv:  # an installer is resolving; built wheels never carry this path
+    require_compiler()
+    requires.append(repaired_omegaconf())
+
+setup(
+    name="g2t_fairseq",
+    version="0.1.0",
+    description="Several different, faithful descriptions of a knowledge graph: a fairseq plugin",
+    long_description=Path("README.md").read_text(encoding="utf-8"),
+    long_description_content_type="text/markdown",
+    license="MIT",
+    python_requires=">=3.10,<3.13",
+    packages=find_packages(include=["g2t_fairseq", "g2t_fairseq.*"]),
+    package_data={"g2t_fairseq": ["py.typed"]},
+    install_requires=requires,
+    extras_require={"dev": ["pytest", "hypothesis", "ruff", "mypy"]},
+    entry_points={"console_scripts": ["g2t = g2t_fairseq.cli.main:main"]},
+    cmdclass={"build_py": BuildWithStartupHook},
+)
