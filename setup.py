@@ -66,6 +66,8 @@ requires = [
     "numpy",
     "defusedxml",
     "tqdm",
+    "rdflib>=7",
+    "jinja2",
 ]
 if "dist_info" in sys.argv:  # an installer is resolving; built wheels never carry this path
     require_compiler()
@@ -80,9 +82,9 @@ setup(
     license="MIT",
     python_requires=">=3.10,<3.13",
     packages=find_packages(include=["g2t_fairseq", "g2t_fairseq.*"]),
-    package_data={"g2t_fairseq": ["py.typed"]},
+    package_data={"g2t_fairseq": ["py.typed", "pretrained/*", "report/templates/*"]},
     install_requires=requires,
-    extras_require={"dev": ["pytest", "hypothesis", "ruff", "mypy"]},
+    extras_require={"dev": ["build", "setuptools", "pytest", "hypothesis", "ruff", "mypy"]},
     entry_points={"console_scripts": ["g2t = g2t_fairseq.cli.main:main"]},
     cmdclass={"build_py": BuildWithStartupHook},
 )

@@ -9,7 +9,12 @@ __version__ = "0.1.0"
 
 _PUBLIC = {
     "InputError": "graphs.errors",
-    "prepare": "graphs.prepare",
+    "Describer": "describer",
+    "read_graphs": "graphs.readers",
+    "check": "metrics.faithfulness",
+    "prepare": "preparation",
+    "export": "tasks.checkpoint",
+    "write_report": "report.page",
     "multi_score": "metrics.multi_score",
     "score": "metrics.scores",
 }

@@ -2,17 +2,25 @@
 
 import argparse
 import io
+import logging
 import os
 import sys
 from collections.abc import Sequence
 
 from g2t_fairseq import __version__
-from g2t_fairseq.cli import prepare, score
+from g2t_fairseq.cli import check, describe, export, prepare, report, score
 from g2t_fairseq.graphs.errors import InputError
 from g2t_fairseq.graphs.files import ENCODING
 
 # A command's file imports what is slow to load inside its `run`.
-COMMANDS = {"prepare": prepare, "score": score}
+COMMANDS = {
+    "describe": describe,
+    "check": check,
+    "score": score,
+    "report": report,
+    "prepare": prepare,
+    "export": export,
+}
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -34,6 +42,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     args = build_parser().parse_args(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding=ENCODING)
+    logging.basicConfig(level=logging.WARNING)  # else fairseq may log to standard output
     try:
         COMMANDS[args.command].run(args)
         sys.stdout.flush()

@@ -16,6 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         choices=["en", "ru"],
         help="which corpus and references to take, where there are several",
     )
+    parser.add_argument("--model", metavar="CKPT", help="keep its dictionary, to fine-tune it")
     parser.add_argument("--merges", type=int, default=2000, help="of BPE (default: %(default)s)")
     parser.add_argument(
         "--hold-out",
@@ -27,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from g2t_fairseq.graphs.prepare import prepare
+    from g2t_fairseq.preparation import prepare
 
     counts = prepare(
         args.source,
@@ -35,6 +36,7 @@ def run(args: argparse.Namespace) -> None:
         lang=args.lang,
         merges=args.merges,
         hold_out=args.hold_out,
+        model=args.model,
         encoding=args.encoding,
     )
     print(f"{'split':<12}{'graphs':>8}{'texts':>8}")

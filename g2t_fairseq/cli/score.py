@@ -22,13 +22,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="line-aligned text files, records with references, or WebNLG XML",
     )
+    add_protocol(parser)
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+
+
+def add_protocol(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--protocol",
         choices=["paper", "cased"],
         default="paper",
         help="paper: lower case and three references; cased: sacreBLEU's defaults",
     )
-    parser.add_argument("--json", action="store_true", help="print one JSON object")
 
 
 def run(args: argparse.Namespace) -> None:

@@ -55,8 +55,11 @@ class Job:
         self.graphs, self.vocabulary, self.settings = graphs, vocabulary, settings
         self.device = next(model.parameters()).device
         self.randoms = [graph_random(graph, settings.seed, number) for graph in graphs]
-        most = torch.tensor([longest_text(graph) for graph in graphs], device=self.device)
-        self.lengths = search.Lengths(torch.ones_like(most), most)
+
+    @cached_property
+    def lengths(self) -> search.Lengths:
+        most = torch.tensor([longest_text(graph) for graph in self.graphs], device=self.device)
+        return search.Lengths(torch.ones_like(most), most)
 
     @cached_property
     def batch(self) -> GraphBatch:

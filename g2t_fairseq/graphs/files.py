@@ -5,9 +5,9 @@ import os
 import sys
 import zipfile
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from g2t_fairseq.graphs.errors import InputError
 
@@ -51,12 +51,16 @@ def read_lines(source: Source, encoding: str = ENCODING) -> Iterator[str]:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[IO[str]]:
+def replacing(path: Path, binary: bool = False) -> Iterator[IO[Any]]:
     """A file to write, which takes the place of `path` only once it is complete."""
     partial = path.with_name(path.name + ".partial")
+    text: dict[str, Any] = {} if binary else {"encoding": ENCODING, "newline": "\n"}
     try:
-        with open(partial, "w", encoding=ENCODING, newline="\n") as stream:
+        with open(partial, "wb" if binary else "w", **text) as stream:
             yield stream
         partial.replace(path)
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror}", path) from None
     finally:
-        partial.unlink(missing_ok=True)
+        with suppress(OSError):
+            partial.unlink()

@@ -58,17 +58,17 @@ def named(triples: Iterable[Triple]) -> list[Triple]:
 def from_triples(triples: Iterable[Triple], vocabulary: Vocabulary, where: str = "") -> Levi:
     facts = named(triples)
     limits.require_at_most(limits.MODEL_TRIPLES, len(facts), "triples in a graph", where)
-    return _from_names(facts, vocabulary)
+    return from_facts(facts, vocabulary)
 
 
 def from_linearised(ids: Iterable[int], vocabulary: Vocabulary) -> Levi:
     runs = groupby(ids, lambda index: index > OBJECT)
     names = [vocabulary.decode(run) for is_name, run in runs if is_name]
-    return _from_names(list(zip(names[::3], names[1::3], names[2::3], strict=True)), vocabulary)
+    return from_facts(list(zip(names[::3], names[1::3], names[2::3], strict=True)), vocabulary)
 
 
-def _from_names(facts: Sequence[Triple], vocabulary: Vocabulary) -> Levi:
-    # Sorted, so that nothing downstream depends on the order in which the triples came.
+def from_facts(facts: Sequence[Triple], vocabulary: Vocabulary) -> Levi:
+    """`facts` are distinct and hold names. They are sorted, so that their order changes nothing."""
     facts = sorted(facts)
     entities = dict.fromkeys(name for s, _, o in facts for name in (s, o))
     node = {name: index for index, name in enumerate(entities)}

@@ -10,6 +10,7 @@ from g2t_fairseq.graphs.errors import InputError
 from g2t_fairseq.graphs.files import Source, place
 from g2t_fairseq.graphs.record import Record, to_json
 
+JSON_START = re.compile(r'\{\s*(["\']|$)|\[\s*(\{|\[|$)')
 _BRACKETS = re.compile(r'"(?:[^"\\]|\\.)*"?|[][{}]')
 
 

@@ -1,8 +1,12 @@
 """Triples as people type them: `subject | predicate | object`."""
 
 import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
-from g2t_fairseq.graphs.record import Triple, checked_triple
+from g2t_fairseq.graphs import limits
+from g2t_fairseq.graphs.files import Source, place
+from g2t_fairseq.graphs.record import PARTS, Record, Triple, checked_triple
 
 
 def split_unquoted(text: str, separator: str) -> list[str]:
@@ -23,3 +27,26 @@ def parse_graph(line: str, where: str) -> list[Triple]:
 
 def parse_triple(text: str, where: str) -> Triple:
     return checked_triple(split_unquoted(text, "|"), where)
+
+
+def read_typed(lines: Iterable[str], source: Source) -> Iterator[Record]:
+    """A triple on each line, and a blank line between graphs.
+
+    Comments that start with `#`, a header, and a Markdown table's frame are passed over.
+    """
+    triples: list[list[str]] = []
+    start = ""
+    for number, line in enumerate(chain(lines, [""]), 1):
+        line, where = line.strip(), place(source, number)
+        if line.startswith("|") and line.endswith("|") and line.count("|") > 3:
+            line = line[1:-1]
+        parts = split_unquoted(line, "|")
+        if not line and triples:
+            yield Record({"triples": triples}, start)
+            triples = []
+        is_comment = line.startswith("#") and len(parts) != len(PARTS)
+        is_header = tuple(part.lower() for part in parts) == PARTS
+        if line.strip("|-: ") and not (is_comment or is_header):
+            start = start if triples else where
+            triples.append(list(checked_triple(parts, where)))
+            limits.require_at_most(limits.TRIPLES, len(triples), "triples in a graph", where)

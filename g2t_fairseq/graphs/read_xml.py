@@ -1,5 +1,6 @@
 """WebNLG's XML."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 from xml.sax import SAXParseException
@@ -13,6 +14,8 @@ from g2t_fairseq.graphs.errors import InputError
 from g2t_fairseq.graphs.files import Source, name_of, place
 from g2t_fairseq.graphs.read_typed import parse_triple
 from g2t_fairseq.graphs.record import Record
+
+XML_START = re.compile(r"<(\?xml|!|(benchmark|entries|entry)[\s>])", re.IGNORECASE)
 
 
 class _Entries(ContentHandler):

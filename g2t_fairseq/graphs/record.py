@@ -33,6 +33,10 @@ class Record:
             known.get("descriptions") or [], "descriptions", self.where
         )
 
+    def with_fields(self, **more: object) -> dict[str, Any]:
+        """The keys as given, with these added or replaced."""
+        return {key: v for key, v in self.fields.items() if key.strip().lower() not in more} | more
+
     def require(self, key: str) -> None:
         if not getattr(self, key):
             graph = "the record" if self.id is None else f"record {self.id}"

@@ -6,20 +6,19 @@ from typing import NamedTuple
 
 from g2t_fairseq.graphs.errors import InputError
 from g2t_fairseq.graphs.files import Source, name_of, place, read_lines
-from g2t_fairseq.graphs.read_json import read_json
-from g2t_fairseq.graphs.read_xml import read_xml
-from g2t_fairseq.graphs.record import checked_texts
+from g2t_fairseq.graphs.read_json import JSON_START, read_json
+from g2t_fairseq.graphs.read_xml import XML_START, read_xml
+from g2t_fairseq.graphs.record import Record, checked_texts
 
 _FAIRSEQ_LINE = re.compile(r"([DHS])-(\d+)\t(?:(?:-?[\d.]+(?:e[-+]?\d+)?|-?inf)(?:\t|$))?(.*)")
 _FAIRSEQ_LOG = re.compile(r"\d{4}-\d\d-\d\d [\d:]+ \| [A-Z]+ \| fairseq")
-_JSON_START = re.compile(r'\{\s*("|$)|\[\s*(\{|$)')
-_XML_START = re.compile(r"<(\?xml|!|benchmark|entr)", re.IGNORECASE)
 
 
 class Entry(NamedTuple):
     id: str | None
     texts: list[str]
     where: str
+    record: Record | None = None
 
 
 class Column(NamedTuple):
@@ -35,9 +34,9 @@ def read_column(source: Source, key: str, encoding: str) -> Column:
     lines = list(read_lines(source, encoding))
     first = next((line.strip() for line in lines if line.strip()), "")
     name = name_of(source)
-    if name.lower().endswith(".xml") or _XML_START.match(first):
+    if name.lower().endswith(".xml") or XML_START.match(first):
         records = read_xml(lines, source)
-    elif name.lower().endswith((".json", ".jsonl")) or _JSON_START.match(first):
+    elif name.lower().endswith((".json", ".jsonl")) or JSON_START.match(first):
         records = read_json(lines, source)
     elif any(_FAIRSEQ_LINE.match(line) or _FAIRSEQ_LOG.match(line) for line in lines):
         if key != "descriptions":
@@ -50,7 +49,7 @@ def read_column(source: Source, key: str, encoding: str) -> Column:
     entries = []
     for record in records:
         record.require(key)
-        entries.append(Entry(record.id, getattr(record, key), record.where))
+        entries.append(Entry(record.id, getattr(record, key), record.where, record))
     return Column(name, entries, plain=False)
 
 
@@ -126,13 +125,19 @@ def read_aligned(
     columns += [read_column(file, "references", encoding) for file in reference_files]
     outputs: list[list[str]] = []
     references = []
-    for row in zip(*align(columns), strict=True):
+    aligned = align(columns)
+    for row in zip(*aligned, strict=True):
         own, given = row[: len(output_files)], row[len(output_files) :]
         outputs.append([text for entry in own for text in entry.texts])
         references.append([text for entry in given for text in entry.texts if text.strip()])
         if not references[-1]:
             raise InputError("this graph has no reference in any file", given[0].where)
-        if len(outputs[-1]) != len(outputs[0]):
-            cause = f"{len(outputs[-1])} descriptions, but the first graph has {len(outputs[0])}"
-            raise InputError(cause, own[0].where)
+    require_equal_sets(outputs, aligned[0])
     return outputs, references
+
+
+def require_equal_sets(outputs: list[list[str]], entries: list[Entry]) -> None:
+    for own, entry in zip(outputs, entries, strict=True):
+        if len(own) != len(outputs[0]):
+            cause = f"{len(own)} descriptions, but the first graph has {len(outputs[0])}"
+            raise InputError(cause, entry.where)

@@ -8,7 +8,8 @@ from functools import lru_cache
 from typing import Any
 
 from g2t_fairseq.graphs.forms import MONTHS
-from g2t_fairseq.graphs.record import Triple
+from g2t_fairseq.graphs.levi import named
+from g2t_fairseq.graphs.record import Triple, checked_texts, checked_triples
 from g2t_fairseq.metrics import lexicon
 from g2t_fairseq.metrics.mentions import (
     Mention,
@@ -22,6 +23,7 @@ from g2t_fairseq.metrics.mentions import (
 )
 
 Finding = dict[str, Any]
+KINDS = ("omission", "repetition", "addition", "spelling")
 _SENTENCE_START = re.compile(r"(?:^|[.!?:;])[\s\"'“‘(]*$")
 _name = lru_cache(maxsize=1 << 12)(Name)
 
@@ -72,6 +74,9 @@ class Checker:
             if s in missing or o in missing
         ]
         return omissions + list(self._repetitions(text, words, mentions)) + strange
+
+    def omitted(self, text: str) -> list[list[str]]:
+        return [each["triple"] for each in self.findings(text) if each["kind"] == "omission"]
 
     def _repetitions(
         self, text: str, words: list[Word], mentions: list[list[Mention]]
@@ -126,3 +131,20 @@ class Checker:
 
 def _span(text: str, first: Word, last: Word) -> Finding:
     return {"span": [first.start, last.end], "text": text[first.start : last.end]}
+
+
+def check(triples: Sequence[Sequence[str]], descriptions: Sequence[str]) -> list[list[Finding]]:
+    """The findings of each description of one graph. docs/faithfulness.md gives their keys."""
+    checker = Checker(named(checked_triples(triples, "")))
+    return [checker.findings(text) for text in checked_texts(descriptions, "descriptions", "")]
+
+
+def explain(finding: Finding) -> str:
+    kind, fact = finding["kind"], " | ".join(finding.get("triple", ()))
+    if kind == "omission":
+        return f"omission: {fact} (no mention of {finding['name']})"
+    if kind == "repetition":
+        return f"repetition: {fact} (“{finding['text']}” again)"
+    if kind == "spelling":
+        return f"spelling: “{finding['text']}”, in {finding['name']}"
+    return f"addition: “{finding['text']}” is not in the graph"

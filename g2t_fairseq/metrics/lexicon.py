@@ -24,7 +24,7 @@ KINDS = _words(
     phd isbn issn oclc lccn icao iata coden id no number code location identifier runway
     capital country government parliament council assembly senate representative representatives
     congress member crew pilot commander mission war world native municipality community english
-    latin svg km kg"""
+    latin svg km kg lord lady library justice doctorate tv aka hq"""
 )
 NUMBER_WORDS = {
     word: str(value)
@@ -36,10 +36,10 @@ NUMBER_WORDS = {
 }
 # A place's adjective is mostly its stem with one of these.
 DEMONYM_ENDINGS = (
-    *("n", "an", "ian", "ean", "ns", "ans", "ians", "eans", "ese", "ish", "i", "is", "ic"),
+    *("n", "an", "nese", "ian", "ean", "ns", "ans", "ians", "eans", "ese", "ish", "i", "is", "ic"),
     *("ine", "ines", "ino", "inos", "iards", "er", "ers"),
 )
-# Other names of a place, and the adjectives that the endings do not give.
+# Other names for the same thing, and the adjectives that the endings do not give.
 ALIASES = (
     ("united states", "us", "u s", "usa", "u s a", "america", "american", "americans"),
     ("united kingdom", "great britain", "uk", "u k", "britain", "british", "britons"),
@@ -65,4 +65,8 @@ ALIASES = (
     ("cyprus", "cypriot"),
     ("germany", "german", "germans"),
     ("czech republic", "czechia", "czech"),
+    ("deceased", "dead", "died", "death", "passed away", "passing away", "late"),
+    ("retired", "retiring", "retirement", "retiree"),
+    ("hardcover", "hard cover", "hardback", "hard back"),
+    ("paperback", "paper back", "softcover"),
 )

@@ -1,7 +1,7 @@
 """Where a text mentions a graph's entities, in any of the ways that people write them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
@@ -47,7 +47,8 @@ def _key(word: str) -> str:
 
 
 def words_of(text: str) -> list[Word]:
-    return [Word(_key(found[0]), *found.span()) for found in _WORD.finditer(text)]
+    """Less `and`, which people put into a list, or write for a name's ampersand."""
+    return [Word(_key(m[0]), *m.span()) for m in _WORD.finditer(text) if m[0] != "and"]
 
 
 def keys_of(text: str) -> Key:
@@ -88,20 +89,26 @@ class Name:
         date = _DATE.match(short)
         self.date = tuple(_key(part) for part in date.groups()) if date else None
         self.aliases = {keys_of(form) for form in self._aliases(short)} - {self.whole, ()}
-        # What tells this name from others: of "Abilene, Texas" the first part, less its kind.
-        head = keys_of(short.split(", ")[0]) or self.whole
-        content = [word for word in head if word not in lexicon.FUNCTION_WORDS] or list(head)
-        self.telling = [word for word in content if word not in lexicon.KINDS] or content
+        self.head = keys_of(short.split(", ")[0]) or self.whole  # of "Abilene, Texas", the first
+
+    def telling(self, others: Collection[str]) -> list[str]:
+        """The words that tell this name from the graph's `others`, and not merely its kind."""
+        words = list(self.head)
+        for dull in (lexicon.FUNCTION_WORDS, others, lexicon.KINDS):
+            words = [word for word in words if word not in dull] or words
+        return words
 
     def _aliases(self, short: str) -> Iterator[str]:
         for group in lexicon.ALIASES:
             spelled = " ".join(w for w in self.whole if w not in ("the", "people", "language"))
             if spelled in group or spelled.removesuffix(" of america") in group:
                 yield from group
-        capitals = [word[0] for word in short.split() if word[0].isupper()]
+        capitals = [word[0] for word in short.split(", ")[0].split() if word[0].isupper()]
         if len(capitals) > 1:
             yield "".join(capitals)
             yield " ".join(capitals)
+        # A.F.C. Blackpool as AFC Blackpool, and Super Capers as Supercapers.
+        yield short.replace(".", "")
         yield "".join(self.whole) if not any(map(is_number, self.whole)) else ""
 
     def exact(self, keys: Key) -> list[Mention]:
@@ -132,11 +139,11 @@ class Name:
                 if 2 * abs(Decimal(key).scaleb(scale) - Decimal(value)) <= step:
                     yield Mention(at, at + bool(scale), False)
 
-    def loose(self, keys: Sequence[str], places: Sequence[int]) -> list[int]:
+    def loose(self, keys: Sequence[str], places: Sequence[int], others: Collection[str]) -> list[int]:
         """Those of the places that hold the name's telling words, if half or more are there."""
         if self.date:
             return []
-        hits = [[at for at in places if related(word, keys[at])] for word in self.telling]
+        hits = [[at for at in places if related(word, keys[at])] for word in self.telling(others)]
         enough = 2 * sum(map(bool, hits)) >= len(hits)
         return sorted({at for each in hits for at in each}) if enough else []
 
@@ -162,10 +169,11 @@ def find_mentions(names: Sequence[Name], keys: Key) -> list[list[Mention]]:
             found[index].append(mention)
         else:
             inside.add(index)
-    free = [at for at in range(len(keys)) if at not in taken]
+    free = [at for at in range(len(keys)) if at not in taken or not taken[at].whole]
     for index, name in enumerate(names):
         if not found[index]:
-            found[index] = [Mention(at, at, False) for at in name.loose(keys, free)[:1]]
+            others = {word for other in names if other is not name for word in other.words}
+            found[index] = [Mention(at, at, False) for at in name.loose(keys, free, others)[:1]]
         # "Abilene, Texas" says Texas too.
         if not found[index] and index in inside:
             found[index] = [name.exact(keys)[0]._replace(whole=False)]

@@ -15,8 +15,8 @@ def option(default: Any, meaning: str) -> Any:
 
 @dataclass
 class CgeConfig(FairseqDataclass):
-    embed_dim: int = option(256, "width of the model")
-    ffn_dim: int = option(768, "width of the feed-forward layers")
+    embed_dim: int = option(160, "width of the model")
+    ffn_dim: int = option(640, "width of the feed-forward layers")
     encoder_layers: int = option(2, "pairs of a global and a local layer")
     decoder_layers: int = option(3, "decoder layers")
     heads: int = option(4, "heads of the global and the decoder's attention")
@@ -37,6 +37,7 @@ class CgeVaeConfig(CgeConfig):
 
 @dataclass
 class CgePublishedConfig(CgeConfig):
+    embed_dim: int = option(256, "width of the model")
     ffn_dim: int = option(2048, "width of the feed-forward layers")
     decoder_layers: int = option(4, "decoder layers")
     dropout: float = option(0.4, "dropout on embeddings and on each sublayer's output")

@@ -49,7 +49,8 @@ class TextDecoder(nn.Module):
         self.dropout = Dropout(cfg.dropout)
         self.layers = nn.ModuleList(DecoderLayer(cfg, index) for index in range(cfg.decoder_layers))
         self.norm = nn.LayerNorm(cfg.embed_dim)
-        self.repeat = nn.Linear(cfg.embed_dim, 1)  # scores saying a slot again
+        # Scores for saying a slot again, and for the other half of a predicate and its object.
+        self.gates = nn.Linear(cfg.embed_dim, 2)
 
     def embed(self, tokens: Tensor, context: Context) -> tuple[Tensor, Tensor]:
         """(tokens,) to their embeddings, and to the slot that each is: (tokens, slots)."""
@@ -71,7 +72,9 @@ class TextDecoder(nn.Module):
             x = layer(x, context)
         x = self.norm(x)
         pointers = context.to_graphs(x) @ memory.slot_outputs.mT
-        pointers = pointers + said * context.to_graphs(self.repeat(x))
+        again, other_half = context.to_graphs(4 * self.gates(x)).chunk(2, -1)
+        owed = unsaid * (said.to(unsaid.dtype) @ memory.object_links).clamp(max=1)
+        pointers = pointers + again * said + other_half * owed
         pointers = pointers.masked_fill(~memory.slot_mask[:, None], -torch.inf)
         words = functional.linear(x, self.embedding.weight)
         return torch.cat([words, context.from_graphs(pointers).to(words.dtype)], 1)

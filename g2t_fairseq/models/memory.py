@@ -23,6 +23,7 @@ class Memory:
     slot_pending: Tensor  # the same shape: added to the decoder's input until the slot is written
     slot_mask: Tensor  # (graphs, slots)
     entity_slots: Tensor  # (graphs, slots)
+    object_links: Tensor  # (graphs, slots, slots) 1 between a predicate and its object
 
     def select(self, graphs: Tensor) -> "Memory":
         def rows(value: Tensor | list[Tensor]) -> Tensor | list[Tensor]:
@@ -60,6 +61,10 @@ class MemoryWriter(nn.Module):
         sums = nodes.new_zeros(sizes.numel(), nodes.shape[1])
         sums = sums.index_add_(0, graphs["node_slots"], nodes).unflatten(0, sizes.shape)
         inputs, outputs, pending = self.slots(sums / sizes.clamp(min=1)[..., None]).chunk(3, -1)
+        source, target, role = graphs["edges"]
+        slots, count = graphs["node_slots"], sizes.shape[1]
+        links = role.new_zeros(sizes.numel() * count)
+        links.index_add_(0, slots[source] * count + slots[target] % count, role)
         return Memory(
             keys=keys,
             values=values,
@@ -70,6 +75,7 @@ class MemoryWriter(nn.Module):
             slot_pending=pending * 0.25,  # several of these add up
             slot_mask=sizes > 0,
             entity_slots=graphs["entity_slots"],
+            object_links=(links.view(-1, count, count) > 0).to(inputs.dtype),
         )
 
     def shifts(self, latent_states: Tensor) -> Tensor:

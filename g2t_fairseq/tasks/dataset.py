@@ -1,6 +1,7 @@
 """Batches of graphs, each with all its references."""
 
 from collections.abc import Sequence
+from random import Random
 from typing import Any
 
 import numpy as np
@@ -8,10 +9,10 @@ import torch
 from fairseq.data import FairseqDataset
 from torch.nn.utils.rnn import pad_sequence
 
+from g2t_fairseq.graphs.augment import Augmenter
 from g2t_fairseq.graphs.prepared import Example
-from g2t_fairseq.graphs.vocabulary import EOS, PAD
+from g2t_fairseq.graphs.vocabulary import EOS, PAD, Vocabulary
 from g2t_fairseq.models.batch import GraphArrays, batch_graphs, batch_texts, graph_arrays
-from g2t_fairseq.tasks.disguise import Disguise
 
 
 def padded(rows: Sequence[Sequence[int]]) -> torch.Tensor:
@@ -25,12 +26,10 @@ class GraphDataset(FairseqDataset):
         self.examples = examples
         self.arrays = [graph_arrays(example.graph) for example in examples]
         # Without references, three tokens for each of the graph's is about what they would hold.
-        self.sizes = np.array(
-            [
-                sum(map(len, example.targets)) or 3 * len(arrays.tokens)
-                for example, arrays in zip(examples, self.arrays, strict=True)
-            ]
-        )
+        self.sizes = [
+            sum(map(len, example.targets)) or 3 * len(arrays.tokens)
+            for example, arrays in zip(examples, self.arrays, strict=True)
+        ]
 
     def __len__(self) -> int:
         return len(self.examples)
@@ -88,26 +87,31 @@ class GraphDataset(FairseqDataset):
 
 
 class TrainingDataset(GraphDataset):
-    """Batches and disguises anew in each epoch, as a function of seed and epoch alone, so that a
+    """Augments and batches anew in each epoch, as a function of seed and epoch alone, so that a
     resumed run sees what the killed one would have."""
 
-    def __init__(self, examples: list[Example], disguise: Disguise, seed: int) -> None:
+    def __init__(
+        self, examples: list[Example], vocabulary: Vocabulary, augment: float, seed: int
+    ) -> None:
         super().__init__(examples)
-        self.disguise, self.seed, self.epoch = disguise, seed, 1
+        self.real, self.extra = len(examples), round(augment * len(examples))
+        self.augmenter = Augmenter(examples, vocabulary)
+        self.seed, self.epoch = seed, 0
 
     @property
     def can_reuse_epoch_itr_across_epochs(self) -> bool:
         return False
 
     def set_epoch(self, epoch: int) -> None:
-        self.epoch = epoch
-
-    def __getitem__(self, index: int) -> tuple[int, GraphArrays]:
-        random = np.random.default_rng([self.seed, self.epoch, index])
-        return index, self.disguise(self.arrays[index], self.examples[index], random)
+        if epoch != self.epoch:
+            self.epoch = epoch
+            extra = GraphDataset(self.augmenter(self.extra, Random(f"{self.seed} {epoch}")))
+            self.examples = self.examples[: self.real] + extra.examples
+            self.arrays = self.arrays[: self.real] + extra.arrays
+            self.sizes = self.sizes[: self.real] + extra.sizes
 
     def ordered_indices(self) -> np.ndarray:
-        """Roughly by size: attention pads little, and batches still differ between epochs."""
-        random = np.random.default_rng([self.seed, self.epoch, len(self)])
+        """Roughly by length: attention pads little, and batches still differ between epochs."""
+        random = np.random.default_rng([self.seed, self.epoch])
         longest = np.array([max(map(len, example.targets)) for example in self.examples])
         return np.argsort(longest * random.lognormal(0, 0.2, len(self)))

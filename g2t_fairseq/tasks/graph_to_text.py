@@ -24,7 +24,6 @@ from g2t_fairseq.tasks import checkpoint, validation
 from g2t_fairseq.tasks.config import GraphToTextConfig
 from g2t_fairseq.tasks.dataset import GraphDataset, TrainingDataset
 from g2t_fairseq.tasks.dictionary import TextDictionary
-from g2t_fairseq.tasks.disguise import Disguise
 
 
 @register_task("graph_to_text", dataclass=GraphToTextConfig)
@@ -59,7 +58,8 @@ class GraphToTextTask(FairseqTask):
         return self.target_dictionary
 
     def state_dict(self) -> dict[str, Any]:
-        return checkpoint.task_state(self.vocabulary)
+        largest = max(len(example.graph.triples) for example in self.dataset("train").examples)
+        return checkpoint.task_state(self.vocabulary, largest)
 
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
         stored = checkpoint.stored_vocabulary(state_dict, "checkpoint")
@@ -76,8 +76,8 @@ class GraphToTextTask(FairseqTask):
         self._require_same(self.prepared.vocabulary, self.vocabulary)
         examples = self.prepared.examples(split)
         if split == "train":
-            disguise = Disguise(self.vocabulary, self.cfg.disguise_names)
-            self.datasets[split] = TrainingDataset(examples, disguise, self.cfg.seed)
+            cfg = self.cfg
+            self.datasets[split] = TrainingDataset(examples, self.vocabulary, cfg.augment, cfg.seed)
         else:
             self.datasets[split] = GraphDataset(examples)
 

@@ -22,11 +22,13 @@ def prepare(
     lang: str | None = None,
     merges: int = MERGES,
     hold_out: Collection[str] = (),
+    model: str | os.PathLike[str] | None = None,
     encoding: str = ENCODING,
 ) -> dict[str, dict[str, int]]:
     """Prepare a WebNLG folder or zip, or a folder of train, dev and test.jsonl.
 
     Categories in `hold_out` are kept out of training, so that dev has an unseen part to tune on.
+    With `model`, that checkpoint's dictionary is kept, so that it can be fine-tuned.
     Returns the number of `graphs` and `texts` in each split that was written to `out`.
     """
     folder = Path(out)
@@ -41,7 +43,12 @@ def prepare(
             if split != "test":
                 record.require("references")
     splits["train"] = _without(splits["train"], hold_out, source)
-    vocabulary = Vocabulary.learn(_training_texts(splits["train"]), merges)
+    if model is None:
+        vocabulary = Vocabulary.learn(_training_texts(splits["train"]), merges)
+    else:
+        from g2t_fairseq.tasks.checkpoint import read_checkpoint  # loads torch
+
+        vocabulary = read_checkpoint(model)[1]
     splits |= _seen_and_unseen(splits)
     rows = {
         split: [(record.fields, _example(record, vocabulary)) for record in records]

@@ -1,0 +1,191 @@
+"""Our speed as a multiple of what a fairseq user would otherwise have: see docs/speed.md.
+
+Both sides run in this process, on the same data and threads, in turns. A ratio is the median over
+the rounds. Details go to standard error.
+"""
+
+import argparse
+import json
+import logging
+import random
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from statistics import median
+from typing import Any
+from unittest import mock
+
+import sides
+import torch
+from corpora import shared_data
+from fairseq import search
+from fairseq.data.data_utils import collate_tokens
+from fairseq.sequence_generator import SequenceGenerator
+from plain_scores import plain_scores
+from sides import Side, clock
+from torch.utils.flop_counter import FlopCounterMode
+
+from g2t_fairseq import score
+from g2t_fairseq.decoding.job import Job
+from g2t_fairseq.decoding.search import Lengths
+from g2t_fairseq.decoding.settings import Settings
+from g2t_fairseq.decoding.strategies import generate
+from g2t_fairseq.graphs.prepared import Example, Prepared
+from g2t_fairseq.graphs.text_sets import read_aligned
+from g2t_fairseq.graphs.vocabulary import EOS, PAD
+from g2t_fairseq.models.precision import has_native_bf16
+
+DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+UPDATES = 8  # in a round
+GRAPHS = 200
+STOCK_BATCH = 50
+BEAM, TEXTS = 5, 3
+
+
+def compare(what: str, rounds: int, ours: Callable[[int], float], other: Callable[[int], float]) -> float:
+    """Each function does a round's work and returns its rate."""
+    rates = [(ours(turn), other(turn)) for turn in range(rounds)]
+    ratios = [a / b for a, b in rates]
+    own, theirs = (median(column) for column in zip(*rates, strict=True))
+    spread = f"{median(ratios):.2f}x ({min(ratios):.2f} to {max(ratios):.2f})"
+    print(f"{what}: ours {own:,.1f}, the other {theirs:,.1f}: {spread}", file=sys.stderr)
+    return median(ratios)
+
+
+def training_rate(side: Side) -> Callable[[int], float]:
+    side.train(0, 2)
+
+    def rate(turn: int) -> float:
+        words, seconds = side.train(2 + turn * UPDATES, UPDATES)
+        return words / seconds
+
+    return rate
+
+
+def per_second(count: int, work: Callable[[], object]) -> float:
+    start = clock()
+    work()
+    return count / (clock() - start)
+
+
+def share_of_peak(side: Side) -> str:
+    """The matrix products of training, against the best rate of one large fp32 product."""
+    square = torch.randn(2048, 2048, device=DEVICE)
+    peak = max(per_second(2 * 2048**3, lambda: square @ square) for _ in range(8))
+    with FlopCounterMode(display=False) as counter:
+        side.train(0, UPDATES)
+    reached = per_second(counter.get_total_flops(), lambda: side.train(0, UPDATES))
+    return f"{reached / 1e9:.0f} of {peak / 1e9:.0f} GFLOP/s, {reached / peak:.0%}"
+
+
+class ForcedLengths(search.BeamSearch):
+    lengths: torch.Tensor
+
+    def step(self, step: int, lprobs: Any, scores: Any, tokens: Any, sentences: Any) -> Any:
+        over = step >= self.lengths[sentences]
+        ending = lprobs[:, :, EOS].masked_fill(~over[:, None], -torch.inf)
+        lprobs[over] = -torch.inf
+        lprobs[:, :, EOS] = ending
+        return super().step(step, lprobs, scores)
+
+
+def stock_generation(side: Side, data: Prepared, examples: list[Example]) -> Callable[[], None]:
+    forced = ForcedLengths(side.task.target_dictionary)
+    generator = SequenceGenerator(
+        [side.model], side.task.target_dictionary, BEAM, max_len_b=500, search_strategy=forced
+    )
+    rows = sorted(
+        ((e.graph.linearised(), len(data.vocabulary.encode(e.references[0]))) for e in examples),
+        key=lambda row: len(row[0]),
+    )
+
+    def work() -> None:
+        for start in range(0, len(rows), STOCK_BATCH):
+            sources, lengths = zip(*rows[start : start + STOCK_BATCH], strict=True)
+            tokens = collate_tokens([*map(torch.tensor, sources)], PAD, left_pad=True).to(DEVICE)
+            forced.lengths = torch.tensor(lengths, device=DEVICE)
+            sample = {"net_input": {"src_tokens": tokens, "src_lengths": (tokens != PAD).sum(1)}}
+            for _ in range(TEXTS):
+                found = generator.generate([side.model], sample)
+                assert [len(own[0]["tokens"]) - 1 for own in found] == list(lengths)
+
+    return work
+
+
+def our_generation(side: Side, data: Prepared, examples: list[Example]) -> Callable[[], None]:
+    wanted = {id(example.graph): len(example.targets[0]) - 1 for example in examples}
+    graphs = [example.graph for example in examples]
+
+    def forced(job: Job) -> Lengths:
+        lengths = torch.tensor([wanted[id(graph)] for graph in job.graphs], device=DEVICE)
+        return Lengths(lengths, lengths)
+
+    def work() -> None:
+        with mock.patch.object(Job, "lengths", property(forced)):
+            settings = Settings("latent", TEXTS, beam=BEAM)
+            found = generate([side.model.eval()], data.vocabulary, graphs, settings)
+        assert [len(own[0].log_probs) - 1 for own in found] == list(wanted.values())
+
+    return work
+
+
+def scoring_ratio(rounds: int) -> float:
+    folder = shared_data() / "published-outputs"
+    outputs, references = read_aligned(
+        sorted(folder.glob("han2021.hyp?")), sorted(folder.glob("test-seen.ref?")), "utf-8"
+    )
+    ours: list[Any] = []
+    plain: list[dict[str, float]] = []
+    ratio = compare(
+        "score, graphs a second",
+        rounds,
+        lambda _: per_second(len(outputs), lambda: ours.append(score(outputs, references))),
+        lambda _: per_second(len(outputs), lambda: plain.append(plain_scores(outputs, references))),
+    )
+    assert all(abs(getattr(ours[0], name) - value) < 1e-6 for name, value in plain[0].items())
+    return ratio
+
+
+def measure(work: Path, rounds: int, wanted: list[str]) -> dict[str, float]:
+    data = sides.prepare_both(work)
+    ours, stock = sides.our_side(work, data, "--precision", "fp32"), sides.stock_side(work, data)
+    ratios = {}
+    if "train" in wanted:
+        what, stock_rate = "train, reference words a second", training_rate(stock)
+        ratios["train"] = compare(f"{what} in fp32", 2 * rounds, training_rate(ours), stock_rate)
+        counts = f"ours {ours.trained_parameters():,}, stock {stock.trained_parameters():,}"
+        print(f"parameters: {counts}\nshare of peak: {share_of_peak(ours)}", file=sys.stderr)
+        if has_native_bf16(DEVICE):  # the default there, and so the ratio that is reported
+            mixed = training_rate(sides.our_side(work, data))
+            ratios["train"] = compare(f"{what} in bf16", 2 * rounds, mixed, stock_rate)
+    if "generate" in wanted:
+        examples = random.Random(1).sample(data.examples("dev"), GRAPHS)
+        own, other = our_generation(ours, data, examples), stock_generation(stock, data, examples)
+        ratios["generate"] = compare(
+            "generate, graphs a second",
+            rounds,
+            lambda _: per_second(GRAPHS, own),
+            lambda _: per_second(GRAPHS, other),
+        )
+    if "score" in wanted:
+        ratios["score"] = scoring_ratio(rounds)
+    return {name: round(ratio, 2) for name, ratio in ratios.items()}
+
+
+def main() -> None:
+    names = ["train", "generate", "score"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--json", action="store_true")
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--only", nargs="+", choices=names, default=names)
+    args = parser.parse_args()
+    logging.disable(logging.INFO)
+    print(f"{DEVICE.type}, {torch.get_num_threads()} threads", file=sys.stderr)
+    with tempfile.TemporaryDirectory() as work:
+        ratios = measure(Path(work), args.rounds, args.only)
+    print(json.dumps(ratios) if args.json else "\n".join(f"{k}: {v}x" for k, v in ratios.items()))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,40 @@
+"""Report what each description leaves out, repeats, adds or misspells."""
+
+import argparse
+from collections import Counter
+
+from g2t_fairseq.graphs.readers import read_graphs
+from g2t_fairseq.graphs.record import to_json
+from g2t_fairseq.graphs.tokens import tidy
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="records with triples and descriptions, or -")
+    parser.add_argument("--json", action="store_true", help="print each record with its findings")
+    parser.add_argument(
+        "--references", action="store_true", help="check the references, not the descriptions"
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    from g2t_fairseq.metrics.faithfulness import KINDS, check, explain
+
+    key = "references" if args.references else "descriptions"
+    records = list(read_graphs(args.file, encoding=args.encoding))
+    for record in records:
+        record.require(key)
+    counts: Counter[str] = Counter()
+    for record in records:
+        texts = getattr(record, key)
+        findings = check(record.triples, texts)
+        if args.json:
+            print(to_json(record.with_fields(findings=findings)))
+            continue
+        for number, (text, own) in enumerate(zip(texts, findings, strict=True), 1):
+            counts.update({"texts", *(finding["kind"] for finding in own)} | {"any" * bool(own)})
+            if own:
+                print(f"{record.where}, text {number}: {tidy(text)}")
+                print("".join(f"  {explain(finding)}\n" for finding in own), end="")
+    if not args.json:
+        kinds = ", ".join(f"{kind} {counts[kind]}" for kind in KINDS)
+        print(f"{counts['any']} of {counts['texts']} texts have findings ({kinds})")

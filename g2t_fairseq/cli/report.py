@@ -1,0 +1,22 @@
+"""Write one HTML page with the systems' scores and each graph's descriptions."""
+
+import argparse
+
+from g2t_fairseq.cli.score import add_protocol
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", metavar="FILE", help="each system's descriptions")
+    parser.add_argument("--out", required=True, metavar="PAGE.html")
+    parser.add_argument(
+        "--ref", metavar="FILE", help="the graphs and references, if the first FILE lacks them"
+    )
+    add_protocol(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    from g2t_fairseq.report.page import write_report
+
+    write_report(
+        args.files, args.out, references=args.ref, protocol=args.protocol, encoding=args.encoding
+    )

@@ -1,0 +1,66 @@
+"""Describing graphs from Python: load once, describe many."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+import torch
+
+from g2t_fairseq.decoding.settings import Settings
+from g2t_fairseq.decoding.strategies import check_models, generate
+from g2t_fairseq.graphs import levi, pieces
+from g2t_fairseq.graphs.errors import InputError
+from g2t_fairseq.graphs.record import checked_triples
+from g2t_fairseq.tasks.checkpoint import SHIPPED, load_model
+
+Graph = Sequence[Sequence[str]]
+FilePath = str | os.PathLike[str]
+_GRAPHS_AT_ONCE = 128
+
+
+class Describer:
+    """One or more checkpoints with the same dictionary; by default, the English model."""
+
+    def __init__(
+        self, models: FilePath | Sequence[FilePath] = (), *, device: str | None = None
+    ) -> None:
+        paths = [models] if isinstance(models, str | os.PathLike) else list(models) or [SHIPPED]
+        loaded = [load_model(path) for path in paths]
+        self._vocabulary = loaded[0].vocabulary
+        for path, each in zip(paths, loaded, strict=True):
+            if each.vocabulary.state() != self._vocabulary.state():
+                raise InputError(f"does not match {paths[0]}: their dictionaries differ", path)
+        self._device = torch.device(device or ("cuda" if torch.cuda.is_available() else "cpu"))
+        self._models = [each.model.to(self._device) for each in loaded]
+        self._largest = min(each.largest_graph for each in loaded)
+
+    def describe(self, triples: Graph, n: int = Settings.n, **options: Any) -> list[str]:
+        """`n` descriptions of one graph. The options are those of docs/strategies.md."""
+        return next(self.describe_all([triples], n, **options))
+
+    def describe_all(
+        self, graphs: Iterable[Graph], n: int = Settings.n, **options: Any
+    ) -> Iterator[list[str]]:
+        """The descriptions of each graph in turn, with only a batch of graphs in memory."""
+        settings = Settings(n=n, **options)
+        check_models(self._models, settings)
+        rest, done = iter(graphs), 0
+        while batch := list(islice(rest, _GRAPHS_AT_ONCE)):
+            parted = [self._pieces(graph, f"graph {done + k}") for k, graph in enumerate(batch, 1)]
+            flat = [piece for own in parted for piece in own]
+            # Seeds torch for the strategies that use its chance, and leaves the caller's alone.
+            with torch.random.fork_rng([self._device] if self._device.type == "cuda" else []):
+                torch.manual_seed(settings.seed + (done << 32))
+                sets = iter(generate(self._models, self._vocabulary, flat, settings))
+            for own in parted:
+                by_output = zip(*islice(sets, len(own)), strict=True)
+                yield [" ".join(piece.text for piece in texts) for texts in by_output]
+            done += len(batch)
+
+    def _pieces(self, triples: Graph, where: str) -> list[levi.Levi]:
+        facts = levi.named(checked_triples(triples, where))
+        if not facts:
+            raise InputError("no triples", where)
+        parts = pieces.split(facts, self._largest)
+        return [levi.from_facts(part, self._vocabulary) for part in parts]
