@@ -84,7 +84,10 @@ setup(
     packages=find_packages(include=["g2t_fairseq", "g2t_fairseq.*"]),
     package_data={"g2t_fairseq": ["py.typed", "pretrained/*", "report/templates/*"]},
     install_requires=requires,
-    extras_require={"dev": ["build", "setuptools", "pytest", "hypothesis", "ruff", "mypy"]},
+    extras_require={
+        "coherence": ["spacy>=3.8,<3.9", "natasha>=1.6", "scikit-learn>=1.3"],
+        "dev": ["build", "setuptools", "pytest", "hypothesis", "playwright", "ruff", "mypy"],
+    },
     entry_points={"console_scripts": ["g2t = g2t_fairseq.cli.main:main"]},
     cmdclass={"build_py": BuildWithStartupHook},
 )

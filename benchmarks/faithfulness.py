@@ -19,7 +19,9 @@ from g2t_fairseq.graphs.levi import named
 from g2t_fairseq.graphs.record import Record
 
 
-def planted(record: Record, text: str, others: list[str], random: Random) -> Iterator[tuple[str, str]]:
+def planted(
+    record: Record, text: str, others: list[str], random: Random
+) -> Iterator[tuple[str, str]]:
     """Pairs of a fault's kind and a text that has it. `others` are other graphs' objects."""
     facts = named(record.triples)
     subjects = {subject for subject, _, _ in facts}

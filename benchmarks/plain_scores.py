@@ -16,7 +16,10 @@ def plain_scores(outputs: Sets, references: Sets, protocol: str = "paper") -> di
     references = [[text for text in own if text.strip()] for own in references]
     if paper:
         outputs, references = (
-            [[" ".join(" ".join(re.split(r"(\W)", t.lower())).split()) for t in own] for own in sets]
+            [
+                [" ".join(" ".join(re.split(r"(\W)", t.lower())).split()) for t in own]
+                for own in sets
+            ]
             for sets in (outputs, [own[:3] for own in references])
         )
     tokenize = "none" if paper else "13a"

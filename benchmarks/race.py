@@ -1,19 +1,22 @@
 """How much sooner than stock does our recipe reach the dev BLEU that stock has after 30 minutes?
 
 Every run is a real `fairseq-train` on one thread, with its schedule fitted to its time, and is
-timed whole in processor seconds. Stock's learning rate is tuned on runs a sixth as long. Finished
-runs are kept in --work, so the race can be stopped and started again.
+timed whole in processor seconds. Stock's learning rate is tuned by dev loss on runs a sixth as
+long. Finished runs are kept in --work, so the race can be stopped and started again.
 """
 
 import argparse
 import json
 import os
+import re
 import resource
 import subprocess
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import sides
 import torch
@@ -22,7 +25,7 @@ from g2t_fairseq import score
 from g2t_fairseq.graphs.prepared import Prepared
 
 STOCK_RATES = (0.001, 0.002, 0.004)
-OUR_SHARES = (1 / 6, 1 / 4, 1 / 3, 1 / 2, 1)  # of stock's time, tried until one is enough
+OUR_SHARES = (1 / 10, 1 / 6, 1 / 4, 1 / 3, 1 / 2, 1)  # of stock's time, tried until one is enough
 QUIET = ["--disable-validation", "--no-epoch-checkpoints", "--log-format", "simple", "--cpu"]
 QUIET += ["--save-interval", "1000", "--save-interval-updates", "0"]
 
@@ -60,19 +63,28 @@ def dev_bleu(work: Path, data: Prepared, name: str, checkpoint: Path) -> float:
     return score([[text] for text in texts], [e.references for e in data.examples("dev")]).bleu
 
 
-def run(work: Path, data: Prepared, name: str, label: str, flags: list[str]) -> dict[str, float]:
-    folder = work / f"{name}-{label}"
+def stock_dev_loss(work: Path, checkpoint: Path) -> float:
+    flags = ["--dataset-impl", "raw", "--max-tokens", 3000, "--cpu", "--log-format", "json"]
+    printed = fairseq("validate", work / "stock", "--path", checkpoint, *flags)
+    return float(re.findall(r'"valid_nll_loss": "([\d.]+)"', printed)[-1])
+
+
+def run(
+    folder: Path, flags: list[str], name: str, measure: Callable[[Path], float]
+) -> dict[str, float]:
+    checkpoint = folder / "checkpoint_last.pt"
 
     def train() -> dict[str, float]:
-        checkpoint = folder / "checkpoint_last.pt"
         checkpoint.unlink(missing_ok=True)
         before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
         fairseq("train", *flags, *QUIET, "--save-dir", folder)
-        seconds = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
-        return {"minutes": seconds / 60, "bleu": dev_bleu(work, data, name, checkpoint)}
+        return {"minutes": (sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before) / 60}
 
-    result = remembered(work / f"{folder.name}.json", train)
-    print(f"{folder.name:<24}{result['minutes']:6.1f} minutes, BLEU {result['bleu']:.2f}", flush=True)
+    result = remembered(folder / "time.json", train)
+    result |= remembered(folder / f"{name}.json", lambda: {name: measure(checkpoint)})
+    print(
+        f"{folder.name:<20}{result['minutes']:6.1f} minutes, {name} {result[name]:.2f}", flush=True
+    )
     return result
 
 
@@ -89,14 +101,18 @@ def main() -> None:
         each = remembered(work / f"{name}-pace.json", lambda: pace(build(work, data)))
         return round(60 * args.minutes * share / each["seconds_an_update"])
 
-    def stock(share: float, rate: float) -> dict[str, float]:
+    def stock(share: float, rate: float, name: str, measure: Any) -> dict[str, float]:
         count = updates("stock", sides.stock_side, share)
-        return run(work, data, "stock", f"{count}-{rate}", sides.stock_flags(work, count, rate))
+        flags = sides.stock_flags(work, count, rate)
+        return run(work / f"stock-{count}-{rate}", flags, name, measure)
 
-    goal = stock(1, max(STOCK_RATES, key=lambda rate: stock(1 / 6, rate)["bleu"]))
+    loss = partial(stock_dev_loss, work)
+    rate = min(STOCK_RATES, key=lambda rate: stock(1 / 6, rate, "loss", loss)["loss"])
+    goal = stock(1, rate, "bleu", partial(dev_bleu, work, data, "stock"))
     for share in OUR_SHARES:
         count = updates("ours", sides.our_side, share)
-        ours = run(work, data, "ours", str(count), sides.our_flags(work, count))
+        flags, bleu = sides.our_flags(work, count), partial(dev_bleu, work, data, "ours")
+        ours = run(work / f"ours-{count}", flags, "bleu", bleu)
         if ours["bleu"] >= goal["bleu"]:
             print(f"{goal['minutes'] / ours['minutes']:.1f} times sooner")
             return

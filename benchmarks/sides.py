@@ -1,10 +1,8 @@
 """The two systems that the benchmarks compare: ours, and fairseq's stock transformer on linearised
 triples, with the same BPE, width and decoder depth."""
 
-import os
 import random
 import shlex
-import sys
 import time
 from collections.abc import Callable
 from pathlib import Path

@@ -43,7 +43,9 @@ STOCK_BATCH = 50
 BEAM, TEXTS = 5, 3
 
 
-def compare(what: str, rounds: int, ours: Callable[[int], float], other: Callable[[int], float]) -> float:
+def compare(
+    what: str, rounds: int, ours: Callable[[int], float], other: Callable[[int], float]
+) -> float:
     """Each function does a round's work and returns its rate."""
     rates = [(ours(turn), other(turn)) for turn in range(rounds)]
     ratios = [a / b for a, b in rates]
@@ -132,7 +134,7 @@ def our_generation(side: Side, data: Prepared, examples: list[Example]) -> Calla
 
 def scoring_ratio(rounds: int) -> float:
     folder = shared_data() / "published-outputs"
-    outputs, references = read_aligned(
+    outputs, references, _ = read_aligned(
         sorted(folder.glob("han2021.hyp?")), sorted(folder.glob("test-seen.ref?")), "utf-8"
     )
     ours: list[Any] = []

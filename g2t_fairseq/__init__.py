@@ -17,6 +17,10 @@ _PUBLIC = {
     "write_report": "report.page",
     "multi_score": "metrics.multi_score",
     "score": "metrics.scores",
+    "Coherence": "coherence.api",
+    "entity_grid": "coherence.api",
+    "train_coherence": "coherence.api",
+    "coherence_table": "coherence.api",
 }
 __all__ = list(_PUBLIC)
 

@@ -6,8 +6,8 @@ commit=587fa698bec705efbefe72a235a6019c2b9b8b6c
 url=${WEBNLG_URL:-https://gitlab.com/shimorina/webnlg-dataset/-/archive/$commit/webnlg-dataset-$commit.zip}
 
 usage="usage: run.sh [--lang en|ru] [--data DIR_OR_ZIP] [--work DIR] [--updates N]
-With neither --lang nor --data, it runs on a small built-in sample.
-With --lang alone, it downloads WebNLG (25 MB, CC BY-NC-SA 4.0)."
+With --lang, it trains a new model on --data, or else downloads WebNLG (25 MB, CC BY-NC-SA 4.0).
+Without, it fine-tunes the English model on --data, or else on a small built-in sample."
 fail() { echo "run.sh: $1" >&2 && exit 2; }
 
 lang= data= work= updates=
@@ -24,10 +24,13 @@ while [ $# -gt 0 ]; do
 done
 [[ $lang =~ ^(en|ru|)$ ]] || fail "--lang is en or ru"
 [[ $updates =~ ^([1-9][0-9]*|)$ ]] || fail "--updates is a positive number"
-if [ -z "$lang$data" ]; then
-  data=$here/sample work=${work:-$here/work/sample} updates=${updates:-120}
+if [ -n "$lang" ]; then
+  work=${work:-$here/work/$lang} updates=${updates:-4000}
+elif [ -n "$data" ]; then
+  work=${work:-$here/work/own} updates=${updates:-200}
+else
+  data=$here/sample work=${work:-$here/work/sample} updates=${updates:-30}
 fi
-work=${work:-$here/work/${lang:-own}} updates=${updates:-4000}
 
 "$here/../../.build/venv.sh"
 PATH=$here/../../.venv/bin:$PATH
@@ -50,12 +53,19 @@ if [ -z "$data" ]; then
 fi
 
 if [ ! -e "$work/model/checkpoint_last.pt" ]; then
-  g2t prepare "$data" --out "$work/data" ${lang:+--lang "$lang"}
+  if [ -n "$lang" ]; then
+    g2t prepare "$data" --out "$work/data" --lang "$lang"
+  else
+    g2t export --out "$work/english.pt"
+    g2t prepare "$data" --out "$work/data" --model "$work/english.pt"
+  fi
 fi
 
 if [ ! -e "$work/model/finished" ]; then
+  start=()
+  [ -n "$lang" ] || start=(--finetune-from-model "$work/english.pt" --lr 0.0005)
   # shellcheck disable=SC2046  # the recipe is a list of words
-  fairseq-train "$work/data" $(grep -v '^#' "$here/train.flags") \
+  fairseq-train "$work/data" $(grep -v '^#' "$here/train.flags") ${start[@]+"${start[@]}"} \
     --max-update "$updates" --save-dir "$work/model" --no-epoch-checkpoints \
     --log-format simple --log-interval 50 --log-file "$work/train.log" >&2
   touch "$work/model/finished"

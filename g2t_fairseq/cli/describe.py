@@ -13,6 +13,7 @@ from g2t_fairseq.graphs.record import Record, to_json
 _OPTIONS = {
     "seed": "the same seed gives the same texts",
     "pool": "samples from each model that select chooses among",
+    "coherence_weight": "how much select values entity-grid coherence, in BLEU points",
     "beam": "width of the beam",
     "length_penalty": "α of Wu's length penalty",
     "latent_scale": "multiplies z's standard deviation",
@@ -44,7 +45,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     for name, meaning in _OPTIONS.items():
         default = getattr(Settings, name)
         flag = "--" + name.replace("_", "-")
-        parser.add_argument(flag, type=type(default), default=default, help=f"{meaning} ({default})")
+        parser.add_argument(
+            flag, type=type(default), default=default, help=f"{meaning} ({default})"
+        )
 
 
 def run(args: argparse.Namespace) -> None:
@@ -60,7 +63,9 @@ def run(args: argparse.Namespace) -> None:
     from g2t_fairseq.describer import Describer
 
     sets = Describer(args.model).describe_all((record.triples for record in ahead), **options)
-    progress = tqdm(zip(sets, records, strict=True), total=total, unit="graph", delay=3, disable=None)
+    progress = tqdm(
+        zip(sets, records, strict=True), total=total, unit="graph", delay=3, disable=None
+    )
     for number, (texts, record) in enumerate(progress):
         _warn_of_omissions(record, texts[0])
         if args.format == "jsonl":

@@ -8,7 +8,8 @@ import sys
 from collections.abc import Sequence
 
 from g2t_fairseq import __version__
-from g2t_fairseq.cli import check, describe, export, prepare, report, score
+from g2t_fairseq.cli import check, coherence, describe, export, prepare, report, score
+from g2t_fairseq.cli.options import add_encoding
 from g2t_fairseq.graphs.errors import InputError
 from g2t_fairseq.graphs.files import ENCODING
 
@@ -18,6 +19,7 @@ COMMANDS = {
     "check": check,
     "score": score,
     "report": report,
+    "coherence": coherence,
     "prepare": prepare,
     "export": export,
 }
@@ -32,9 +34,7 @@ def build_parser() -> argparse.ArgumentParser:
     for name, module in COMMANDS.items():
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.add_arguments(command)
-        command.add_argument(
-            "--encoding", default=ENCODING, help="of the input files (default: %(default)s)"
-        )
+        add_encoding(command)
     return parser
 
 

@@ -2,7 +2,7 @@
 
 import argparse
 
-from g2t_fairseq.cli.score import add_protocol
+from g2t_fairseq.cli.options import add_scoring
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -11,12 +11,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--ref", metavar="FILE", help="the graphs and references, if the first FILE lacks them"
     )
-    add_protocol(parser)
+    add_scoring(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     from g2t_fairseq.report.page import write_report
 
     write_report(
-        args.files, args.out, references=args.ref, protocol=args.protocol, encoding=args.encoding
+        args.files,
+        args.out,
+        references=args.ref,
+        protocol=args.protocol,
+        coherence=args.coherence,
+        encoding=args.encoding,
     )

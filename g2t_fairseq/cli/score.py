@@ -4,6 +4,8 @@ import argparse
 import json
 from dataclasses import asdict
 
+from g2t_fairseq.cli.options import add_scoring
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
@@ -22,28 +24,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="line-aligned text files, records with references, or WebNLG XML",
     )
-    add_protocol(parser)
+    add_scoring(parser)
     parser.add_argument("--json", action="store_true", help="print one JSON object")
-
-
-def add_protocol(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--protocol",
-        choices=["paper", "cased"],
-        default="paper",
-        help="paper: lower case and three references; cased: sacreBLEU's defaults",
-    )
 
 
 def run(args: argparse.Namespace) -> None:
     from g2t_fairseq.graphs.text_sets import read_aligned
     from g2t_fairseq.metrics.scores import LABELS, score
 
-    outputs, references = read_aligned(args.hyp, args.ref, args.encoding)
+    outputs, references, graphs = read_aligned(args.hyp, args.ref, args.encoding)
     scores = asdict(score(outputs, references, args.protocol))
-    if args.json:
-        print(json.dumps(scores))
-        return
-    for name, label in LABELS.items():
-        print(f"{label:<10}{scores[name]:6.2f}")
-    print(scores["signature"])
+    lines = [f"{label:<10}{scores[name]:6.2f}" for name, label in LABELS.items()]
+    if args.coherence:
+        from g2t_fairseq.coherence.descriptions import assess_sets, summary
+
+        share, count = summary(assess_sets(outputs, graphs))
+        scores |= {"coherence": share, "coherence_texts": count}
+        shown = "  none" if share is None else f"{share:6.2f}"
+        lines.append(f"{'Coherence':<10}{shown}  ({count} texts have several sentences)")
+    print(json.dumps(scores) if args.json else "\n".join([*lines, scores["signature"]]))

@@ -44,6 +44,12 @@ def best_set(graph: Levi, samples: list[Text], beams: list[Text], settings: Sett
     texts = list(pool.values())
     checker = Checker(graph.facts)
     costs = FAULT_COST * np.array([len(checker.findings(text.text)) for text in texts])
+    if settings.coherence_weight:
+        from g2t_fairseq.coherence.descriptions import assess_sets  # needs the optional parser
+
+        (assessed,) = assess_sets([[text.text for text in texts]], [graph.facts])
+        shares = [100 if a.shuffles_beaten is None else a.shuffles_beaten for a, _ in assessed]
+        costs += settings.coherence_weight * (1 - np.array(shares) / 100)
     draws = reference_sets(len(samples), graph_random(graph, settings.seed))
     chosen = choose(scores, draws, costs, settings.n)
     expected = scores.mean(1)

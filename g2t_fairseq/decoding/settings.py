@@ -21,6 +21,7 @@ class Settings:
     top_k: int = 3
     latent_scale: float = 1.0  # multiplies z's standard deviation
     pool: int = 24  # samples from each model, for select
+    coherence_weight: float = 0.0  # for select: what a text loses if all its shuffles beat it
 
     def __post_init__(self) -> None:
         if self.strategy not in STRATEGIES:
@@ -37,6 +38,8 @@ class Settings:
             raise InputError("the temperature must be above 0")
         if not 0 <= self.latent_scale <= 10:
             raise InputError("the latent scale must be from 0 to 10")
+        if not 0 <= self.coherence_weight <= 1000:
+            raise InputError("the coherence weight must be from 0 to 1,000")
         if not abs(self.length_penalty) <= 10:
             raise InputError("the length penalty must be from -10 to 10")
         if not 0 <= self.seed < 2**32:

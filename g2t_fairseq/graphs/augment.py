@@ -15,7 +15,9 @@ from g2t_fairseq.graphs.vocabulary import EOS, FIRST_PIECE, Vocabulary
 
 _WORD = re.compile(r"[^\W\d_]{2,}")
 # These show how a predicate is used: "founded by", "is part of", "has part".
-_GRAMMAR = frozenset({"by", "of", "in", "on", "at", "to", "as", "for", "from", "with", "the", "and"})
+_GRAMMAR = frozenset(
+    {"by", "of", "in", "on", "at", "to", "as", "for", "from", "with", "the", "and"}
+)
 _GRAMMAR |= {"is", "was", "has"}
 _GENDERED = re.compile(r"\b(?:he|his|him|she|her)\b", re.IGNORECASE)
 _COMMON = 0.55  # of the predicates
@@ -30,6 +32,7 @@ class Augmenter:
         self.vocabulary = vocabulary
         self.pairs = [(e.graph, target) for e in examples for target in e.targets]
         self.largest = max(len(example.graph.triples) for example in examples)
+        self.articles = {ids[0] for ids in map(vocabulary.encode, ("the", "The")) if len(ids) == 1}
         self.common = self._common_tokens()
         self.weights = [self._weight(*pair) for pair in self.pairs]
         small = [index for index, (graph, _) in enumerate(self.pairs) if len(graph.triples) <= 2]
@@ -52,7 +55,7 @@ class Augmenter:
                 for other in (spares.pop() for _ in range(random.randint(1, 2))):
                     if len(graph.triples) + len(other[0].triples) <= self.largest:
                         graph, target = self._joined(graph, target, *other, random)
-            examples.append(Example(self._disguised(graph, target, random), [], [target]))
+            examples.append(self._disguised(graph, target, random))
         return examples
 
     def _copied(self, target: list[int]) -> set[int]:
@@ -110,17 +113,26 @@ class Augmenter:
             ids += [slots.get(index, index) for index in text]
         return joined, ids
 
-    def _disguised(self, graph: Levi, target: list[int], random: Random) -> Levi:
+    def _disguised(self, graph: Levi, target: list[int], random: Random) -> Example:
         """Only the subwords change: the names still say which nodes share a slot."""
-        disguises = {
-            slot: self.vocabulary.encode(
-                _WORD.sub(lambda word: self._other(word[0], random), graph.slot_names[slot])
-            )
-            for slot in sorted(self._copied(target))
-            if random.random() < _DISGUISED
-        }
+        disguises = {}
+        for slot in sorted(self._copied(target)):
+            if random.random() >= _DISGUISED:
+                continue
+            name, kind, token = graph.slot_names[slot], "", len(self.vocabulary) + slot
+            articles = [at for at in range(len(target) - 1) if target[at + 1] == token]
+            articles = [at for at in articles if target[at] in self.articles]
+            # "The" needs a reason that the model can see, such as a final "Airport".
+            if articles and slot < graph.entities:
+                if " " in name and random.random() < 0.5:
+                    name, _, kind = name.rpartition(" ")
+                else:
+                    target = [index for at, index in enumerate(target) if at not in articles]
+            name = _WORD.sub(lambda word: self._other(word[0], random), name)
+            disguises[slot] = self.vocabulary.encode(f"{name} {kind}")
         pairs = zip(graph.node_slots, graph.subwords, strict=True)
-        return Levi(graph.names, [disguises.get(slot, own) for slot, own in pairs], graph.triples)
+        subwords = [disguises.get(slot, own) for slot, own in pairs]
+        return Example(Levi(graph.names, subwords, graph.triples), [], [target])
 
     def _other(self, word: str, random: Random) -> str:
         """Another word of the same case, and a participle for a participle."""

@@ -8,6 +8,9 @@ NAME_CHARACTERS = 2_000
 TEXT_CHARACTERS = 10_000
 TEXTS = 100  # references, or descriptions, of one graph
 NESTING = 50
+SENTENCES = 20_000  # in a text whose coherence is measured
+ORDERED_SENTENCES = 30
+GRID_CELLS = 5_000_000
 
 
 def require_at_most(limit: int, count: int, what: str, where: object = "") -> None:

@@ -72,7 +72,9 @@ class _Facts:
             text = self.labels.get(node, str(node))
             return text if entity_name(text) == text else '"' + text.replace('"', '\\"') + '"'
         if isinstance(node, BNode):
-            kinds = [kind for kind in self.graph.objects(node, RDF.type) if isinstance(kind, URIRef)]
+            kinds = [
+                kind for kind in self.graph.objects(node, RDF.type) if isinstance(kind, URIRef)
+            ]
             return min((predicate_name(self.term(kind)) for kind in kinds), default="something")
         return str(node)
 

@@ -70,7 +70,7 @@ def read_xml(lines: Iterable[str], source: Source, lang: str | None = None) -> I
     started = False
     blank = found = 0  # XML allows no blank lines before its declaration; people do
     try:
-        for entries.line, line in enumerate(lines, 1):  # noqa: B020
+        for entries.line, line in enumerate(lines, 1):
             if not started and not line.strip():
                 blank += 1
                 continue

@@ -24,14 +24,17 @@ class Record:
     descriptions: list[str] = field(init=False)
 
     def __post_init__(self) -> None:
-        known = {key.strip().lower(): value for key, value in self.fields.items()}
-        self.id = None if known.get("id") is None else str(known["id"])
-        self.triples = checked_triples(known.get("triples") or [], self.where)
-        references = checked_texts(known.get("references") or [], "references", self.where)
+        self.id = None if self.get("id") is None else str(self.get("id"))
+        self.triples = checked_triples(self.get("triples") or [], self.where)
+        references = checked_texts(self.get("references") or [], "references", self.where)
         self.references = [text for text in references if text.strip()]
         self.descriptions = checked_texts(
-            known.get("descriptions") or [], "descriptions", self.where
+            self.get("descriptions") or [], "descriptions", self.where
         )
+
+    def get(self, key: str) -> Any:
+        """A field, in whatever letter case its key was given."""
+        return next((v for given, v in self.fields.items() if given.strip().lower() == key), None)
 
     def with_fields(self, **more: object) -> dict[str, Any]:
         """The keys as given, with these added or replaced."""

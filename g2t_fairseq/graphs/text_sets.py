@@ -8,7 +8,7 @@ from g2t_fairseq.graphs.errors import InputError
 from g2t_fairseq.graphs.files import Source, name_of, place, read_lines
 from g2t_fairseq.graphs.read_json import JSON_START, read_json
 from g2t_fairseq.graphs.read_xml import XML_START, read_xml
-from g2t_fairseq.graphs.record import Record, checked_texts
+from g2t_fairseq.graphs.record import Record, Triple, checked_texts
 
 _FAIRSEQ_LINE = re.compile(r"([DHS])-(\d+)\t(?:(?:-?[\d.]+(?:e[-+]?\d+)?|-?inf)(?:\t|$))?(.*)")
 _FAIRSEQ_LOG = re.compile(r"\d{4}-\d\d-\d\d [\d:]+ \| [A-Z]+ \| fairseq")
@@ -119,21 +119,23 @@ def align(columns: Sequence[Column]) -> list[list[Entry]]:
 
 def read_aligned(
     output_files: Sequence[Source], reference_files: Sequence[Source], encoding: str
-) -> tuple[list[list[str]], list[list[str]]]:
-    """For each graph, the texts of all output files, and those of all reference files."""
+) -> tuple[list[list[str]], list[list[str]], list[list[Triple]]]:
+    """For each graph: the texts of all output files, those of all reference files, and its triples
+    if any file has them."""
     columns = [read_column(file, "descriptions", encoding) for file in output_files]
     columns += [read_column(file, "references", encoding) for file in reference_files]
     outputs: list[list[str]] = []
-    references = []
+    references, graphs = [], []
     aligned = align(columns)
     for row in zip(*aligned, strict=True):
         own, given = row[: len(output_files)], row[len(output_files) :]
         outputs.append([text for entry in own for text in entry.texts])
         references.append([text for entry in given for text in entry.texts if text.strip()])
+        graphs.append(next((e.record.triples for e in row if e.record and e.record.triples), []))
         if not references[-1]:
             raise InputError("this graph has no reference in any file", given[0].where)
     require_equal_sets(outputs, aligned[0])
-    return outputs, references
+    return outputs, references, graphs
 
 
 def require_equal_sets(outputs: list[list[str]], entries: list[Entry]) -> None:

@@ -7,11 +7,10 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import Any
 
+from g2t_fairseq.graphs import lexicon
 from g2t_fairseq.graphs.forms import MONTHS
 from g2t_fairseq.graphs.levi import named
-from g2t_fairseq.graphs.record import Triple, checked_texts, checked_triples
-from g2t_fairseq.metrics import lexicon
-from g2t_fairseq.metrics.mentions import (
+from g2t_fairseq.graphs.mentions import (
     Mention,
     Name,
     Word,
@@ -21,6 +20,7 @@ from g2t_fairseq.metrics.mentions import (
     related,
     words_of,
 )
+from g2t_fairseq.graphs.record import Triple, checked_texts, checked_triples
 
 Finding = dict[str, Any]
 KINDS = ("omission", "repetition", "addition", "spelling")

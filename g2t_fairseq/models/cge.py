@@ -3,8 +3,12 @@
 from typing import Any
 
 import torch
-from fairseq.models import BaseFairseqModel, FairseqEncoder, FairseqIncrementalDecoder
-from fairseq.models import register_model
+from fairseq.models import (
+    BaseFairseqModel,
+    FairseqEncoder,
+    FairseqIncrementalDecoder,
+    register_model,
+)
 from torch import Tensor
 from torch.nn import functional
 

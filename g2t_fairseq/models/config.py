@@ -21,7 +21,7 @@ class CgeConfig(FairseqDataclass):
     decoder_layers: int = option(3, "decoder layers")
     heads: int = option(4, "heads of the global and the decoder's attention")
     local_heads: int = option(4, "heads of the local attention")
-    dropout: float = option(0.15, "dropout on embeddings and on each sublayer's output")
+    dropout: float = option(0.1, "dropout on embeddings and on each sublayer's output")
     local_dropout: float = option(0.1, "dropout on the local attention's weights")
 
 

@@ -7,6 +7,7 @@ from torch.nn import functional
 from g2t_fairseq.models.config import CgeConfig
 from g2t_fairseq.models.contexts import Context
 from g2t_fairseq.models.layers import Dropout, FeedForward, join_heads, sinusoids, split_heads
+from g2t_fairseq.models.memory import Memory
 
 
 class DecoderLayer(nn.Module):
@@ -49,8 +50,7 @@ class TextDecoder(nn.Module):
         self.dropout = Dropout(cfg.dropout)
         self.layers = nn.ModuleList(DecoderLayer(cfg, index) for index in range(cfg.decoder_layers))
         self.norm = nn.LayerNorm(cfg.embed_dim)
-        # Scores for saying a slot again, and for the other half of a predicate and its object.
-        self.gates = nn.Linear(cfg.embed_dim, 2)
+        self.gates = nn.Linear(cfg.embed_dim, 3)
 
     def embed(self, tokens: Tensor, context: Context) -> tuple[Tensor, Tensor]:
         """(tokens,) to their embeddings, and to the slot that each is: (tokens, slots)."""
@@ -71,10 +71,18 @@ class TextDecoder(nn.Module):
         for layer in self.layers:
             x = layer(x, context)
         x = self.norm(x)
-        pointers = context.to_graphs(x) @ memory.slot_outputs.mT
-        again, other_half = context.to_graphs(4 * self.gates(x)).chunk(2, -1)
-        owed = unsaid * (said.to(unsaid.dtype) @ memory.object_links).clamp(max=1)
-        pointers = pointers + again * said + other_half * owed
-        pointers = pointers.masked_fill(~memory.slot_mask[:, None], -torch.inf)
+        pointers = self._point(context.to_graphs(x), said, unsaid, memory)
         words = functional.linear(x, self.embedding.weight)
         return torch.cat([words, context.from_graphs(pointers).to(words.dtype)], 1)
+
+    def _point(self, x: Tensor, said: Tensor, unsaid: Tensor, memory: Memory) -> Tensor:
+        """(graphs, tokens, slots). Besides a slot's content, three things about its place in the
+        graph count, so that a fact with unknown words still gets its own subject and object."""
+        # Whichever of a predicate and its object is missing, once the other has been said.
+        owed = unsaid * (said.to(unsaid.dtype) @ memory.object_links).clamp(max=1)
+        open_predicates = (owed + owed @ memory.object_links) * ~memory.entity_slots[:, None]
+        their_subjects = (open_predicates @ memory.subject_links).clamp(max=1)
+        again, other_half, subject = (4 * self.gates(x)).chunk(3, -1)
+        scores = x @ memory.slot_outputs.mT + again * said + other_half * owed
+        scores = scores + subject * their_subjects
+        return scores.masked_fill(~memory.slot_mask[:, None], -torch.inf)

@@ -23,7 +23,8 @@ class Memory:
     slot_pending: Tensor  # the same shape: added to the decoder's input until the slot is written
     slot_mask: Tensor  # (graphs, slots)
     entity_slots: Tensor  # (graphs, slots)
-    object_links: Tensor  # (graphs, slots, slots) 1 between a predicate and its object
+    subject_links: Tensor  # (graphs, slots, slots) 1 between a predicate and its subject
+    object_links: Tensor  # the same for its object
 
     def select(self, graphs: Tensor) -> "Memory":
         def rows(value: Tensor | list[Tensor]) -> Tensor | list[Tensor]:
@@ -63,8 +64,9 @@ class MemoryWriter(nn.Module):
         inputs, outputs, pending = self.slots(sums / sizes.clamp(min=1)[..., None]).chunk(3, -1)
         source, target, role = graphs["edges"]
         slots, count = graphs["node_slots"], sizes.shape[1]
-        links = role.new_zeros(sizes.numel() * count)
-        links.index_add_(0, slots[source] * count + slots[target] % count, role)
+        places = (role * sizes.numel() + slots[source]) * count + slots[target] % count
+        links = inputs.new_zeros(2 * sizes.numel() * count).index_fill_(0, places, 1)
+        subject_links, object_links = links.view(2, -1, count, count)
         return Memory(
             keys=keys,
             values=values,
@@ -75,7 +77,8 @@ class MemoryWriter(nn.Module):
             slot_pending=pending * 0.25,  # several of these add up
             slot_mask=sizes > 0,
             entity_slots=graphs["entity_slots"],
-            object_links=(links.view(-1, count, count) > 0).to(inputs.dtype),
+            subject_links=subject_links,
+            object_links=object_links,
         )
 
     def shifts(self, latent_states: Tensor) -> Tensor:

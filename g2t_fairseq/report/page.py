@@ -25,6 +25,7 @@ def write_report(
     *,
     references: Source | None = None,
     protocol: str = "paper",
+    coherence: bool = False,
     encoding: str = ENCODING,
 ) -> None:
     """Each file holds one system's descriptions. `references` holds the graphs and their
@@ -32,6 +33,7 @@ def write_report(
     rules = protocol_named(protocol)
     records, systems = read_systems(files, references, encoding)
     graphs = [_graph(index, record, systems, rules) for index, record in enumerate(records)]
+    shares = [_add_coherence(graphs, records, n, own) for n, own in enumerate(systems) if coherence]
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("g2t_fairseq.report"),
         autoescape=True,
@@ -42,6 +44,7 @@ def write_report(
         scores=_scores(records, systems, rules),
         faults=[_fault_rates(graphs, number) for number in range(len(systems))],
         scored=sum(bool(record.references) for record in records),
+        coherence=shares,
         labels=LABELS,
         resamples=RESAMPLES,
     )
@@ -64,6 +67,20 @@ def _scores(records: list[Record], systems: list[System], rules: Protocol) -> li
         }
         for own, own_estimates in zip(outputs, found, strict=True)
     ]
+
+
+def _add_coherence(
+    graphs: list[dict[str, Any]], records: list[Record], number: int, system: System
+) -> tuple[float | None, int]:
+    """Give each of a system's texts of several sentences its grid, and return the summary."""
+    from g2t_fairseq.coherence.descriptions import assess_sets, summary  # needs the optional parser
+
+    sets = assess_sets(system.outputs, [record.triples for record in records])
+    for graph, own in zip(graphs, sets, strict=True):
+        for text, (assessment, view) in zip(graph["sets"][number]["texts"], own, strict=True):
+            if assessment.score is not None:
+                text |= {"coherence": assessment.shuffles_beaten, "grid": list(view.grid.items())}
+    return summary(sets)
 
 
 def _fault_rates(graphs: list[dict[str, Any]], system: int) -> dict[str, float]:

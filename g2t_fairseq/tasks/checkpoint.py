@@ -1,6 +1,7 @@
 """What this plugin adds to fairseq's checkpoints, and reading them without trusting them."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
 from types import SimpleNamespace
@@ -10,6 +11,7 @@ import torch
 
 from g2t_fairseq.graphs.errors import InputError
 from g2t_fairseq.graphs.files import replacing
+from g2t_fairseq.graphs.levi import Levi
 from g2t_fairseq.graphs.vocabulary import Vocabulary
 from g2t_fairseq.models.cge import ARCHITECTURES, Cge
 from g2t_fairseq.tasks.dictionary import TextDictionary
@@ -19,9 +21,13 @@ SHIPPED = Path(__file__).parents[1] / "pretrained" / "en.pt"
 _FOREIGN = "not a checkpoint of g2t_fairseq, or a damaged one"
 
 
-def task_state(vocabulary: Vocabulary, largest_graph: int) -> dict[str, Any]:
-    """`largest_graph` is the most triples that a training graph had."""
-    return {"format": FORMAT, "vocabulary": vocabulary.state(), "largest_graph": largest_graph}
+def task_state(vocabulary: Vocabulary, training: Sequence[Levi]) -> dict[str, Any]:
+    return {
+        "format": FORMAT,
+        "vocabulary": vocabulary.state(),
+        "largest_graph": max(len(graph.triples) for graph in training),
+        "predicates": sorted({name for graph in training for name in graph.names[graph.entities :]}),
+    }
 
 
 def stored_vocabulary(state: dict[str, Any], where: object) -> Vocabulary:

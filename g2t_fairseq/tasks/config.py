@@ -17,7 +17,7 @@ class GraphToTextConfig(FairseqDataclass):
     # fairseq's argument parser does not understand `str | None`.
     data: Optional[str] = option(None, "a folder that `g2t prepare` made")  # noqa: UP045
     precision: PRECISIONS = option("auto", "of training; auto is bf16 where the hardware has it")
-    augment: float = option(0.4, "examples with unfamiliar names to add for each training graph")
+    augment: float = option(0.6, "examples with unfamiliar names to add for each training graph")
     eval_texts: bool = option(
         False, "also validate by bleu and ms_bleu; implied by choosing the best checkpoint by them"
     )

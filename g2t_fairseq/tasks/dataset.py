@@ -49,7 +49,11 @@ class GraphDataset(FairseqDataset):
         return indices, []  # `g2t prepare` has applied the limits
 
     def batch_by_size(
-        self, indices: Any, max_tokens: int | None = None, max_sentences: int | None = None, **_: Any
+        self,
+        indices: Any,
+        max_tokens: int | None = None,
+        max_sentences: int | None = None,
+        **_: Any,
     ) -> list[list[int]]:
         """Unlike fairseq's, counts no padding, since the model computes on none."""
         batches: list[list[int]] = []

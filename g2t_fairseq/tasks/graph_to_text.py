@@ -58,8 +58,7 @@ class GraphToTextTask(FairseqTask):
         return self.target_dictionary
 
     def state_dict(self) -> dict[str, Any]:
-        largest = max(len(example.graph.triples) for example in self.dataset("train").examples)
-        return checkpoint.task_state(self.vocabulary, largest)
+        return checkpoint.task_state(self.vocabulary, [e.graph for e in self.dataset("train").examples])
 
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
         stored = checkpoint.stored_vocabulary(state_dict, "checkpoint")

@@ -36,7 +36,9 @@ def test_no_swap_improves_the_choice_from_a_large_pool(seed):
     problem = pool(seed, 14)
     chosen = choose(*problem, 3)
     assert len(set(chosen)) == 3
-    swaps = [[*kept, new] for kept in combinations(chosen, 2) for new in range(14) if new not in kept]
+    swaps = [
+        [*kept, new] for kept in combinations(chosen, 2) for new in range(14) if new not in kept
+    ]
     assert max(value(each, *problem) for each in swaps) == pytest.approx(value(chosen, *problem))
     merit = (problem[0].mean(1) - problem[2])[chosen]
     assert merit.tolist() == sorted(merit, reverse=True)

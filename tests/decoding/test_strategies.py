@@ -29,7 +29,9 @@ def texts(data, graphs):
     def of(models, strategy, n=3, graphs=graphs, **options):
         settings = Settings(strategy, n, **options)
         torch.manual_seed(settings.seed)
-        return [[t.text for t in own] for own in generate(models, data.vocabulary, graphs, settings)]
+        return [
+            [t.text for t in own] for own in generate(models, data.vocabulary, graphs, settings)
+        ]
 
     return of
 
@@ -53,7 +55,9 @@ def test_our_beam_search_equals_fairseqs(models, data, graphs):
     settings = Settings("beam", 5)
     with torch.no_grad():
         ours = Job(models[0], 0, graphs, data.vocabulary, settings).beams(1, 0, keep=5)
-    for own, theirs in zip(ours, generate(models[:1], data.vocabulary, graphs, settings), strict=True):
+    for own, theirs in zip(
+        ours, generate(models[:1], data.vocabulary, graphs, settings), strict=True
+    ):
         assert [text.text for text in own] == [text.text for text in theirs]
         assert [t.score for t in own] == pytest.approx([t.score for t in theirs], abs=1e-4)
 
@@ -97,7 +101,9 @@ def test_the_ensembles_ith_text_is_model_is_own_best(texts, models):
 def test_latent_differs_only_by_z_and_takes_the_models_in_turn(texts, models):
     assert any(len(set(own)) > 1 for own in texts(models[:1], "latent"))
     best = [texts([model], "beam", 1) for model in models]
-    assert texts(models, "latent", latent_scale=0) == [a + b + a for a, b in zip(*best, strict=True)]
+    assert texts(models, "latent", latent_scale=0) == [
+        a + b + a for a, b in zip(*best, strict=True)
+    ]
 
 
 def test_top_1_is_greedy_and_total_sampling_is_not(texts, models):

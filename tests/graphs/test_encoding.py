@@ -57,7 +57,9 @@ def test_tokenising_loses_only_spacing(text):
 
 
 def test_vocabulary_can_go_to_a_worker_process():
-    assert pickle.loads(pickle.dumps(VOCABULARY)).encode("the town") == VOCABULARY.encode("the town")
+    assert pickle.loads(pickle.dumps(VOCABULARY)).encode("the town") == VOCABULARY.encode(
+        "the town"
+    )
 
 
 @given(st.lists(st.tuples(NAMES, st.sampled_from(["p", "likes"]), NAMES), min_size=1, max_size=5))

@@ -70,7 +70,9 @@ def test_release_3_english(tmp_path):
     (record,) = read_records(tmp_path / "out" / "test.jsonl")
     assert record["levi"]["names"] == ["Zed", "A & B | C", "likes"]
 
-    found = counts(g2t("prepare", tmp_path / "c.zip", "--out", tmp_path / "h", "--hold-out", "Film"))
+    found = counts(
+        g2t("prepare", tmp_path / "c.zip", "--out", tmp_path / "h", "--hold-out", "Film")
+    )
     assert (found["train"], found["dev_unseen"]) == ((1, 2), (1, 1))
 
 

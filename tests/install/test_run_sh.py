@@ -14,7 +14,9 @@ def server(tmp_path):
     """Serves the sample as corpus.zip."""
     shutil.make_archive(tmp_path / "corpus", "zip", SAMPLE.parent, "sample")
     (tmp_path / "page.zip").write_text("<html>Please sign in</html>")
-    with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as http:
+    with HTTPServer(
+        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    ) as http:
         threading.Thread(target=http.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{http.server_port}"
         http.shutdown()

@@ -22,7 +22,17 @@ def scored(*words):
 
 
 def test_the_papers_figure():
-    weights = {"ax": 10, "ay": 56, "az": 40, "bx": 30, "by": 52, "bz": 50, "cx": 58, "cy": 9, "cz": 2}
+    weights = {
+        "ax": 10,
+        "ay": 56,
+        "az": 40,
+        "bx": 30,
+        "by": 52,
+        "bz": 50,
+        "cx": 58,
+        "cy": 9,
+        "cz": 2,
+    }
     found = multi_score(list("abc"), list("xyz"), lambda o, r: weights[o + r])
     assert found == pytest.approx((56 + 50 + 58) / 3)
 
@@ -83,7 +93,9 @@ def files(tmp_path, monkeypatch):
         "h2": "\n".join(own[1] for own in OUTPUTS),
         "r1": "Zed is in Rome.\nIt is a big red one.\n",
         "r2": "\nIt is big and red.\n",
-        "log": "".join(f"S-{n}\tx\nH-{n}\t-1\tx\nD-{n}\t-1e-05\t{t}\n" for n in (1, 0) for t in OUTPUTS[n]),
+        "log": "".join(
+            f"S-{n}\tx\nH-{n}\t-1\tx\nD-{n}\t-1e-05\t{t}\n" for n in (1, 0) for t in OUTPUTS[n]
+        ),
         "r.xml": "<benchmark>"
         + "".join(
             f"<entry eid='{n}'>{''.join(f'<lex>{t}</lex>' for t in own)}</entry>"
@@ -115,7 +127,11 @@ def test_every_format_gives_the_same_scores(files, outputs, references):
         (b"one\ntwo\nthree", "r1", ["bad, line 3", "r1 ends after 2"]),
         (b"one\ntwo\n", "r2", ["r2, line 1", "no reference"]),
         (b"one\ncaf\xe9\n", "r1", ["bad, line 2", "--encoding"]),
-        (b'{"id": 0, "descriptions": ["a"]}\n{"id": 7, "descriptions": ["b"]}', "r.jsonl", ["id 1"]),
+        (
+            b'{"id": 0, "descriptions": ["a"]}\n{"id": 7, "descriptions": ["b"]}',
+            "r.jsonl",
+            ["id 1"],
+        ),
         (b'{"descriptions": ["a"]}\n{"descriptions": ["b", "c"]}', "r1", ["line 2", "first graph"]),
         (b'{"descriptions": ["a"]}\n{"text": "b"}', "r1", ["bad, line 2", "descriptions"]),
         (b"D-1\t-1\ttext\n", "r1", ["bad", "no D-0"]),

@@ -26,7 +26,9 @@ def test_every_subword_of_a_name_has_its_edges(data):
     subject, obj, relation = map(len, graph.subwords)
     subjects, objects = range(subject), range(subject, subject + obj)
     relations = range(subject + obj, subject + obj + relation)
-    one_way = {(e, r, role) for role, es in enumerate([subjects, objects]) for e in es for r in relations}
+    one_way = {
+        (e, r, role) for role, es in enumerate([subjects, objects]) for e in es for r in relations
+    }
     edges = batch_of([graph])["edges"].T.tolist()
     assert sorted(map(tuple, edges)) == sorted(one_way | {(b, a, role) for a, b, role in one_way})
 

@@ -38,7 +38,11 @@ def test_latent_sampling_repeats_and_scores_as_validation_did(data, trained, tmp
 
 @pytest.mark.parametrize(
     "flags",
-    ["--beam 4 --nbest 3", "--sampling --sampling-topk 3 --beam 3 --nbest 3", "--strategy select --nbest 3"],
+    [
+        "--beam 4 --nbest 3",
+        "--sampling --sampling-topk 3 --beam 3 --nbest 3",
+        "--strategy select --nbest 3",
+    ],
 )
 def test_other_searches_with_models_of_two_sizes(data, trained, narrower, flags):
     texts = generated(generate(data.folder, f"{trained.path}:{narrower}", *flags.split()).stdout)

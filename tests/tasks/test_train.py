@@ -39,7 +39,9 @@ def test_memorises_a_tiny_set(tmp_path):
         "--validate-interval", 120, "--best-checkpoint-metric", "bleu",
     )  # fmt: skip
     rates = [float(each["train_lr"]) for each in logged(done.stdout, "train")]
-    assert (rates[0], rates[20], rates[77], rates[-1]) == pytest.approx((0.02 / 3.6, 0.01, 0.005, 0), rel=1e-3)
+    assert (rates[0], rates[20], rates[77], rates[-1]) == pytest.approx(
+        (0.02 / 3.6, 0.01, 0.005, 0), rel=1e-3
+    )
     flags = [tmp_path / "data", *PLUGIN, "--path", tmp_path / "checkpoint_best.pt"]
     assert generated(run("fairseq-generate", *flags).stdout) == [r["references"] for r in records]
     assert_refused(run("fairseq-generate", *flags, "--sampling-latent", check=False), "cge_vae")

@@ -34,10 +34,18 @@ function marked({ text, findings }) {
 
 const letter = (index) => (index < 26 ? "" : letter(Math.floor(index / 26) - 1)) + String.fromCharCode(65 + (index % 26));
 
+function gridOf({ grid, coherence }) {
+  const rows = grid.map(([entity, marks]) =>
+    element("tr", "", element("th", "", entity), ...[...marks].map((mark) => element("td", "", mark))));
+  const summary = element("summary", "", `entity grid: beats ${coherence.toFixed(0)}% of its shuffles`);
+  return element("details", "grid", summary, element("table", "", ...rows));
+}
+
 function description(text) {
   const item = element("li", "", ...marked(text));
   if ("match" in text) item.append(element("small", "match", `→ ${letter(text.match)}, BLEU ${text.bleu.toFixed(1)}`));
   item.append(element("ul", "", ...text.findings.map((f) => element("li", "", element("span", f.kind, f.note)))));
+  if (text.grid) item.append(gridOf(text));
   return item;
 }
 

@@ -6,9 +6,9 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
+from g2t_fairseq.graphs import lexicon
 from g2t_fairseq.graphs.forms import DEFAULT, MONTHS, forms_of
 from g2t_fairseq.graphs.slots import fold
-from g2t_fairseq.metrics import lexicon
 
 _WORD = re.compile(
     r"\d{1,3}(?:,\d{3})+(?:\.\d+)?(?!\d)|\d+(?:\.\d+)?(?:(?:st|nd|rd|th)\b)?"
@@ -139,7 +139,9 @@ class Name:
                 if 2 * abs(Decimal(key).scaleb(scale) - Decimal(value)) <= step:
                     yield Mention(at, at + bool(scale), False)
 
-    def loose(self, keys: Sequence[str], places: Sequence[int], others: Collection[str]) -> list[int]:
+    def loose(
+        self, keys: Sequence[str], places: Sequence[int], others: Collection[str]
+    ) -> list[int]:
         """Those of the places that hold the name's telling words, if half or more are there."""
         if self.date:
             return []

@@ -1,0 +1,133 @@
+"""The entity grid, and the probabilities of its transitions."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from g2t_fairseq.coherence.coreference import by_surface_form, resolved
+from g2t_fairseq.coherence.sentences import ABSENT, OTHER, ROLE_MARKS, Sentence
+from g2t_fairseq.graphs.errors import InputError
+
+MAX_LENGTH = 6
+
+
+@dataclass(frozen=True)
+class GridSettings:
+    coreference: bool = True
+    syntax: bool = True
+    salience: bool = True
+    length: int = 2  # of the transitions
+    salient_from: int = 2  # mentions
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.length, int) and 1 <= self.length <= MAX_LENGTH):
+            raise InputError(f"a transition's length must be from 1 to {MAX_LENGTH}")
+
+    @property
+    def marks(self) -> str:
+        return ROLE_MARKS if self.syntax else ROLE_MARKS[: OTHER + 1]
+
+    @property
+    def lengths(self) -> range:
+        """A ranker also sees the shorter transitions, which short texts have."""
+        return range(min(2, self.length), self.length + 1)
+
+    @property
+    def name(self) -> str:
+        switches = {
+            "Coreference": self.coreference,
+            "Syntax": self.syntax,
+            "Salience": self.salience,
+        }
+        return "".join(name + "-+"[on] for name, on in switches.items())
+
+
+class Grid:
+    """Sentences by entities. Only the cells that hold a role are kept, so that time and memory
+    follow the text's length."""
+
+    def __init__(self, rows: Iterable[Iterable[tuple[str, int]]]) -> None:
+        """`rows` holds each sentence's mentions, as entity and role."""
+        self.columns: dict[str, dict[int, int]] = {}
+        self.mentions: Counter[str] = Counter()
+        self.sentences = 0
+        for row in rows:
+            for entity, role in row:
+                column = self.columns.setdefault(entity, {})
+                column[self.sentences] = max(role, column.get(self.sentences, ABSENT))
+                self.mentions[entity] += 1
+            self.sentences += 1
+
+    @classmethod
+    def of(cls, sentences: Sequence[Sentence], coreference: bool) -> "Grid":
+        return cls(resolved(sentences) if coreference else by_surface_form(sentences))
+
+    def marks(self, entity: str, settings: GridSettings) -> str:
+        column, last = self.columns[entity], len(settings.marks) - 1
+        return "".join(ROLE_MARKS[min(column.get(n, ABSENT), last)] for n in range(self.sentences))
+
+    def groups(self, settings: GridSettings) -> dict[str, list[str]]:
+        """The entities whose transitions are counted together."""
+        if not settings.salience:
+            return {"all": list(self.columns)}
+        groups: dict[str, list[str]] = {"salient": [], "other": []}
+        for entity, count in self.mentions.items():
+            groups["salient" if count >= settings.salient_from else "other"].append(entity)
+        return groups
+
+    def windows(self, entities: list[str], length: int, base: int) -> Iterator[tuple[int, int]]:
+        """The first sentence and the code of each transition that is not all absent. A code is the
+        roles as the digits of a number."""
+        for entity in entities:
+            codes: dict[int, int] = {}
+            for sentence, role in self.columns[entity].items():
+                digit = min(role, base - 1)
+                for start in range(max(sentence - length + 1, 0), sentence + 1):
+                    if start + length <= self.sentences:
+                        place = base ** (start + length - 1 - sentence)
+                        codes[start] = codes.get(start, 0) + digit * place
+            yield from codes.items()
+
+    def probabilities(self, entities: list[str], length: int, base: int) -> np.ndarray:
+        """Of each code, among these entities' transitions. All zero if they have none."""
+        total = len(entities) * max(self.sentences - length + 1, 0)
+        codes = np.array([code for _, code in self.windows(entities, length, base)], dtype=int)
+        counts = np.bincount(codes, minlength=base**length)
+        counts[0] = total - len(codes)
+        return counts / max(total, 1)
+
+    def transitions(self, settings: GridSettings) -> dict[str, dict[str, float]]:
+        """For each group, the probability of each transition of `settings.length`, such as "S-"."""
+        names = ["".join(marks) for marks in product(settings.marks, repeat=settings.length)]
+        found = {}
+        for group, entities in self.groups(settings).items():
+            values = self.probabilities(entities, settings.length, len(settings.marks))
+            found[group] = dict(zip(names, values.tolist(), strict=True))
+        return found
+
+    def features(self, settings: GridSettings) -> np.ndarray:
+        return np.concatenate(
+            [
+                self.probabilities(entities, length, len(settings.marks))
+                for entities in self.groups(settings).values()
+                for length in settings.lengths
+            ]
+        )
+
+    def link_scores(self, settings: GridSettings, weights: np.ndarray) -> np.ndarray:
+        """For each pair of neighbouring sentences, the mean weight of the transitions across it."""
+        links, offset, base = np.zeros(self.sentences - 1), 0, len(settings.marks)
+        for entities in self.groups(settings).values():
+            for length in settings.lengths:
+                own = weights[offset : offset + base**length]
+                offset += len(own)
+                if entities and 2 <= length <= self.sentences:
+                    windows = np.full(self.sentences - length + 1, own[0])
+                    for start, code in self.windows(entities, length, base):
+                        windows[start] += (own[code] - own[0]) / len(entities)
+                    spread = np.ones(length - 1)
+                    links += np.convolve(windows, spread) / np.convolve(windows * 0 + 1, spread)
+        return links

@@ -1,0 +1,70 @@
+"""A trained coherence model, and its JSON file."""
+
+import json
+import os
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import numpy as np
+
+from g2t_fairseq.coherence.content_model import ContentModel
+from g2t_fairseq.coherence.grid import Grid, GridSettings
+from g2t_fairseq.coherence.lsa import Lsa
+from g2t_fairseq.coherence.sentences import Sentence
+from g2t_fairseq.graphs.errors import InputError
+from g2t_fairseq.graphs.files import place, read_lines, replacing
+
+FORMAT = 1
+SHIPPED = Path(__file__).parents[1] / "pretrained" / "coherence-en.json"
+
+
+@dataclass
+class CoherenceModel:
+    """A linear function of the grid's features and, in a combined model, of both baselines'."""
+
+    settings: GridSettings
+    weights: np.ndarray
+    lsa: Lsa | None = None
+    content: ContentModel | None = None
+
+    def features(self, sentences: Sequence[Sentence]) -> np.ndarray:
+        grid = Grid.of(sentences, self.settings.coreference).features(self.settings)
+        more = [part.features(sentences) for part in (self.lsa, self.content) if part]
+        return np.concatenate([grid, *more])
+
+    def score(self, sentences: Sequence[Sentence]) -> float:
+        # Rounded, so that orders with equal features tie whatever the order of the additions.
+        return round(float(self.features(sentences) @ self.weights), 9)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        stored = {"format": FORMAT, "grid": asdict(self.settings), "weights": self.weights.tolist()}
+        for key, part in (("lsa", self.lsa), ("content", self.content)):
+            if part:
+                stored[key] = part.state()
+        with replacing(Path(path)) as stream:
+            print(json.dumps(stored, ensure_ascii=False), file=stream)
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str] | None = None) -> "CoherenceModel":
+        """By default, the English grid model."""
+        path = path or SHIPPED
+        text = "\n".join(read_lines(path))
+        try:
+            stored = json.loads(text)
+            version = stored["format"]
+            if version == FORMAT:
+                model = cls(
+                    GridSettings(**stored["grid"]),
+                    np.array(stored["weights"], dtype=float),
+                    Lsa(**stored["lsa"]) if "lsa" in stored else None,
+                    ContentModel(**stored["content"]) if "content" in stored else None,
+                )
+                if np.isfinite(model.score([])):
+                    return model
+                raise ValueError
+        except json.JSONDecodeError as error:
+            raise InputError(f"broken JSON: {error.msg}", place(path, error.lineno)) from None
+        except (KeyError, TypeError, ValueError, RecursionError):
+            raise InputError("not a coherence model, or a damaged one", path) from None
+        raise InputError(f"format {version} needs a newer g2t_fairseq", path)
