@@ -1,6 +1,6 @@
-.PHONY: test lint setup
+.PHONY: test lint setup parser
 
-test: setup
+test: setup parser
 	.venv/bin/python -m pytest
 
 lint: setup
@@ -9,4 +9,7 @@ lint: setup
 	.venv/bin/mypy
 
 setup:
-	@.build/venv.sh dev
+	@.build/venv.sh dev,coherence
+
+parser: setup
+	@.build/parser.sh

@@ -65,7 +65,9 @@ def dev_bleu(work: Path, data: Prepared, name: str, checkpoint: Path) -> float:
 
 def stock_dev_loss(work: Path, checkpoint: Path) -> float:
     flags = ["--dataset-impl", "raw", "--max-tokens", 3000, "--cpu", "--log-format", "json"]
-    printed = fairseq("validate", work / "stock", "--path", checkpoint, *flags)
+    printed = fairseq(
+        "validate", work / "stock", "--task", "translation", "--path", checkpoint, *flags
+    )
     return float(re.findall(r'"valid_nll_loss": "([\d.]+)"', printed)[-1])
 
 

@@ -41,6 +41,7 @@ UPDATES = 8  # in a round
 GRAPHS = 200
 STOCK_BATCH = 50
 BEAM, TEXTS = 5, 3
+SAME_DATA = ("--augment", "0")
 
 
 def compare(
@@ -151,7 +152,10 @@ def scoring_ratio(rounds: int) -> float:
 
 def measure(work: Path, rounds: int, wanted: list[str]) -> dict[str, float]:
     data = sides.prepare_both(work)
-    ours, stock = sides.our_side(work, data, "--precision", "fp32"), sides.stock_side(work, data)
+    ours, stock = (
+        sides.our_side(work, data, *SAME_DATA, "--precision", "fp32"),
+        sides.stock_side(work, data),
+    )
     ratios = {}
     if "train" in wanted:
         what, stock_rate = "train, reference words a second", training_rate(stock)
@@ -159,7 +163,7 @@ def measure(work: Path, rounds: int, wanted: list[str]) -> dict[str, float]:
         counts = f"ours {ours.trained_parameters():,}, stock {stock.trained_parameters():,}"
         print(f"parameters: {counts}\nshare of peak: {share_of_peak(ours)}", file=sys.stderr)
         if has_native_bf16(DEVICE):  # the default there, and so the ratio that is reported
-            mixed = training_rate(sides.our_side(work, data))
+            mixed = training_rate(sides.our_side(work, data, *SAME_DATA))
             ratios["train"] = compare(f"{what} in bf16", 2 * rounds, mixed, stock_rate)
     if "generate" in wanted:
         examples = random.Random(1).sample(data.examples("dev"), GRAPHS)

@@ -148,6 +148,10 @@ FIXES = {
 class Finder:
     @staticmethod
     def find_spec(name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        # pytest puts a finder ahead of this one, which would load hydra, a pytest plugin, unfixed.
+        finders: list[Any] = sys.meta_path
+        if finders[0] is not Finder and Finder in finders:
+            finders.insert(0, finders.pop(finders.index(Finder)))
         if name not in FIXES:
             return None
         spec = PathFinder.find_spec(name, path, target)

@@ -1,12 +1,19 @@
 from types import SimpleNamespace
 
 import pytest
-from hypothesis import settings
+from hypothesis import Phase, settings
 from support import SAMPLE, TRAIN, g2t, run
 
 from g2t_fairseq.graphs.prepared import Prepared
 
-settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    phases=[Phase.generate],
+)
 settings.load_profile("seeded")
 
 

@@ -30,7 +30,7 @@ class ContentModel:
     def __init__(
         self, counts: list[list[tuple[str, str, int]]], transitions: Any, smoothing: float
     ) -> None:
-        """counts: each topic's bigrams. transitions: (states + 1, states) counts, the start last."""
+        """counts: each topic's bigrams. transitions: counts, with the start as the last row."""
         self.counts, self.smoothing = counts, smoothing
         self.transition_counts = np.array(transitions, dtype=float).reshape(len(counts) + 2, -1)
         smoothed = self.transition_counts + TRANSITION_SMOOTHING

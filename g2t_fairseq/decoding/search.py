@@ -112,11 +112,10 @@ def sample(
 ) -> list[list[Hypothesis]]:
     """A text for each row of `noise`. Tokens with less than `least_share` of the likeliest one's
     probability are cut. `uniforms` (graphs, searches, steps) is the only source of chance."""
-    graphs, searches, _ = noise.shape
     steps = network.start(memory, noise, beam=1)
     texts = torch.full(uniforms.shape, EOS, device=noise.device)
     text_log_probs = torch.zeros(uniforms.shape, device=noise.device)
-    held = torch.arange(graphs, device=noise.device)
+    held = torch.arange(len(noise), device=noise.device)
     tokens = texts[:, :, 0].clone()
     going = torch.ones_like(tokens, dtype=torch.bool)
 

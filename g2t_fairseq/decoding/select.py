@@ -1,6 +1,6 @@
 """The `select` strategy: the best set out of a pool of candidates. It never sees a reference."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -8,13 +8,16 @@ from g2t_fairseq.decoding.choice import choose, reference_sets
 from g2t_fairseq.decoding.job import Job, Text, graph_random
 from g2t_fairseq.decoding.settings import Settings
 from g2t_fairseq.graphs.levi import Levi
+from g2t_fairseq.graphs.mentions import Name, keys_of
 from g2t_fairseq.metrics.faithfulness import Checker
 from g2t_fairseq.metrics.protocols import PAPER
 from g2t_fairseq.metrics.statistics import pairwise_bleu
 
 TEMPERATURE = 0.8
 LEAST_SHARE = 0.03
-FAULT_COST = 30.0  # in BLEU points of one matched pair
+# What a candidate loses, in BLEU points of one matched pair.
+FAULT_COST = 30.0
+GUESS_COST = 15.0
 
 
 def select(jobs: Sequence[Job], settings: Settings) -> list[list[Text]]:
@@ -27,12 +30,19 @@ def select(jobs: Sequence[Job], settings: Settings) -> list[list[Text]]:
             [text for own in samples for text in own[index]],
             [text for own in beams for text in own[index]],
             settings,
+            jobs[0].model.familiar_predicates,
         )
         for index, graph in enumerate(jobs[0].graphs)
     ]
 
 
-def best_set(graph: Levi, samples: list[Text], beams: list[Text], settings: Settings) -> list[Text]:
+def best_set(
+    graph: Levi,
+    samples: list[Text],
+    beams: list[Text],
+    settings: Settings,
+    familiar: Collection[str] | None = None,
+) -> list[Text]:
     """Texts that differ only in case or spacing count as one."""
     pool: dict[str, Text] = {}
     keys = [PAPER.normalise(text.text) for text in beams + samples]
@@ -42,16 +52,31 @@ def best_set(graph: Levi, samples: list[Text], beams: list[Text], settings: Sett
     scores = pairwise_bleu(list(pool), PAPER)[:, [place[key] for key in keys[len(beams) :]]]
 
     texts = list(pool.values())
-    checker = Checker(graph.facts)
-    costs = FAULT_COST * np.array([len(checker.findings(text.text)) for text in texts])
-    if settings.coherence_weight:
-        from g2t_fairseq.coherence.descriptions import assess_sets  # needs the optional parser
-
-        (assessed,) = assess_sets([[text.text for text in texts]], [graph.facts])
-        shares = [100 if a.shuffles_beaten is None else a.shuffles_beaten for a, _ in assessed]
-        costs += settings.coherence_weight * (1 - np.array(shares) / 100)
+    costs = _costs([text.text for text in texts], graph, settings, familiar)
     draws = reference_sets(len(samples), graph_random(graph, settings.seed))
     chosen = choose(scores, draws, costs, settings.n)
     expected = scores.mean(1)
     best = [texts[index]._replace(score=float(expected[index])) for index in chosen]
     return [best[index % len(best)] for index in range(settings.n)]
+
+
+def _costs(
+    texts: list[str], graph: Levi, settings: Settings, familiar: Collection[str] | None
+) -> np.ndarray:
+    checker = Checker(graph.facts)
+    costs = FAULT_COST * np.array([len(checker.findings(text)) for text in texts])
+    # A model can only guess at other words for a predicate that it has never seen.
+    new = (
+        []
+        if familiar is None
+        else [Name(p) for p in {p for _, p, _ in graph.facts} if p not in familiar]
+    )
+    for index, keys in enumerate(map(keys_of, texts) if new else ()):
+        costs[index] += GUESS_COST * sum(not name.loose(keys, range(len(keys)), ()) for name in new)
+    if settings.coherence_weight:
+        from g2t_fairseq.coherence.descriptions import assess_sets  # needs the optional parser
+
+        (assessed,) = assess_sets([texts], [graph.facts])
+        shares = [100 if a.shuffles_beaten is None else a.shuffles_beaten for a, _ in assessed]
+        costs += settings.coherence_weight * (1 - np.array(shares) / 100)
+    return costs

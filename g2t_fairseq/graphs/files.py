@@ -36,7 +36,8 @@ def read_lines(source: Source, encoding: str = ENCODING) -> Iterator[str]:
         with _open(source) as stream:
             # Undecodable bytes are let through as surrogates, so that their line can be named.
             text = io.TextIOWrapper(stream, encoding, errors="surrogateescape")
-            for number, line in enumerate(text, 1):
+            for line in text:
+                number += 1
                 line.encode()
                 if "\0" in line:  # UTF-16 without a byte-order mark is valid UTF-8
                     raise UnicodeError

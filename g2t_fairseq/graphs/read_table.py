@@ -72,6 +72,9 @@ def _rows(
         for cells in reader:
             if len(taken) > 1 and "".join(taken).count('"') % 2:
                 raise csv.Error("a quote is never closed")
+            # Two stray quotes would swallow the rows between them.
+            if any("\n" in cell and cell.count(separator) >= len(PARTS) - 1 for cell in cells):
+                raise csv.Error("a quoted value spans several lines that look like rows")
             if any(cell.strip() for cell in cells):
                 yield where, [_requoted(cell.strip(), taken[0]) for cell in cells]
             taken.clear()

@@ -28,11 +28,14 @@ def bleu(
 def chrf(
     matches: np.ndarray, totals: np.ndarray, reference_totals: np.ndarray, strict_orders: bool
 ) -> np.ndarray:
-    """sacreBLEU's chrF; `strict_orders` is its `eps_smoothing`."""
-    precision = matches / np.maximum(totals, 1)
-    recall = matches / np.maximum(reference_totals, 1)
+    """sacreBLEU's chrF; `strict_orders` is its `eps_smoothing`. The tiny values are its own: they
+    decide which reference is the best for a text that matches none."""
+    nothing = _TINY if strict_orders else 0.0
+    precision = np.where(totals > 0, matches / np.maximum(totals, 1), nothing)
+    recall = np.where(reference_totals > 0, matches / np.maximum(reference_totals, 1), nothing)
     if not strict_orders:
         orders = np.maximum(((totals > 0) & (reference_totals > 0)).sum(-1, keepdims=True), 1)
         precision, recall = (each.sum(-1, keepdims=True) / orders for each in (precision, recall))
-    spread = np.maximum(_BETA_SQUARED * precision + recall, _TINY)
-    return 100 * ((1 + _BETA_SQUARED) * precision * recall / spread).mean(-1)
+    spread = _BETA_SQUARED * precision + recall
+    scores = (1 + _BETA_SQUARED) * precision * recall / np.maximum(spread, _TINY)
+    return 100 * np.where(spread > 0, scores, nothing).mean(-1)

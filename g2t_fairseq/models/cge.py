@@ -68,6 +68,8 @@ class _Decoder(FairseqIncrementalDecoder):
 @register_model("cge", dataclass=config.CgeConfig)
 class Cge(BaseFairseqModel):
     has_latent = False
+    # Those of its training graphs, if it comes from a checkpoint.
+    familiar_predicates: frozenset[str] | None = None
 
     def __init__(self, network: Network, dictionary: Any) -> None:
         super().__init__()

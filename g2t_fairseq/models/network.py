@@ -60,6 +60,10 @@ class Network(nn.Module):
     def latent_dim(self) -> int:
         return 0 if self.latent is None else self.latent.dim
 
+    @property
+    def draws_from_prior(self) -> bool:
+        return self.latent is not None and self.latent.reads != "graph"
+
     def start(self, memory: Memory, noise: Tensor, beam: int) -> Steps:
         """A search for each row of `noise` (graphs, searches, dim). Zeros give z its mean."""
         shifts = None

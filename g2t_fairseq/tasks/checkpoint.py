@@ -26,7 +26,9 @@ def task_state(vocabulary: Vocabulary, training: Sequence[Levi]) -> dict[str, An
         "format": FORMAT,
         "vocabulary": vocabulary.state(),
         "largest_graph": max(len(graph.triples) for graph in training),
-        "predicates": sorted({name for graph in training for name in graph.names[graph.entities :]}),
+        "predicates": sorted(
+            {name for graph in training for name in graph.names[graph.entities :]}
+        ),
     }
 
 
@@ -73,6 +75,7 @@ def load_model(path: str | os.PathLike[str]) -> Loaded:
         with torch.random.fork_rng([]):
             model = kind.build_model(cfg, task)
         model.load_state_dict(state["model"])
+        model.familiar_predicates = frozenset(state["task_state"]["predicates"])
         return Loaded(model.eval(), vocabulary, int(state["task_state"]["largest_graph"]))
     except (KeyError, TypeError, ValueError, RuntimeError):
         raise InputError(_FOREIGN, path) from None

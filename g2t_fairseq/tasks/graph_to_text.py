@@ -19,6 +19,7 @@ from g2t_fairseq.graphs.prepared import Example, Prepared
 from g2t_fairseq.graphs.read_json import read_json
 from g2t_fairseq.graphs.read_typed import parse_graph
 from g2t_fairseq.graphs.vocabulary import Vocabulary
+from g2t_fairseq.models.cge import Cge
 from g2t_fairseq.models.precision import autocast
 from g2t_fairseq.tasks import checkpoint, validation
 from g2t_fairseq.tasks.config import GraphToTextConfig
@@ -29,6 +30,7 @@ from g2t_fairseq.tasks.dictionary import TextDictionary
 @register_task("graph_to_text", dataclass=GraphToTextConfig)
 class GraphToTextTask(FairseqTask):
     cfg: GraphToTextConfig
+    _predicates: frozenset[str] | None = None  # of the checkpoint being loaded
     _lines_read = 0  # by fairseq-interactive
 
     @classmethod
@@ -58,11 +60,19 @@ class GraphToTextTask(FairseqTask):
         return self.target_dictionary
 
     def state_dict(self) -> dict[str, Any]:
-        return checkpoint.task_state(self.vocabulary, [e.graph for e in self.dataset("train").examples])
+        return checkpoint.task_state(
+            self.vocabulary, [e.graph for e in self.dataset("train").examples]
+        )
 
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
         stored = checkpoint.stored_vocabulary(state_dict, "checkpoint")
         self._require_same(vars(self).setdefault("vocabulary", stored), stored)
+        self._predicates = frozenset(state_dict["predicates"])
+
+    def build_model(self, cfg: Any, from_checkpoint: bool = False) -> Any:
+        model = super().build_model(cfg, from_checkpoint)
+        model.familiar_predicates = self._predicates
+        return model
 
     def _require_same(self, one: Vocabulary, other: Vocabulary) -> None:
         if one.state() != other.state():
@@ -100,7 +110,7 @@ class GraphToTextTask(FairseqTask):
             raise InputError("cannot validate on graphs that have no references", self.cfg.data)
         loss, size, log = super().valid_step(sample, model, criterion)
         if self.cfg.eval_texts or self.cfg.best_checkpoint_metric in validation.METRICS:
-            model = getattr(model, "module", model)  # inside a distributed wrapper
+            model = next(m for m in model.modules() if isinstance(m, Cge))  # less any wrapper
             settings = self._settings(self._strategy or ("latent" if model.has_latent else "beam"))
             log |= validation.text_statistics(model, sample, self.vocabulary, settings)
         return loss, size, log

@@ -17,7 +17,7 @@ _SHAPES = ("_dim", "_layers", "heads", "posterior")
 
 def check_command(args: Namespace) -> None:
     _report_input_errors_briefly()
-    if hasattr(args, "save_dir") and hasattr(args, "arch"):
+    if hasattr(args, "max_update"):
         _check_training(args)
     elif getattr(args, "path", None):
         _check_checkpoints(args.path.split(os.pathsep), args.data)

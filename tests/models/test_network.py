@@ -65,7 +65,7 @@ def test_padding_and_batch_order_change_nothing(network, data):
 @pytest.mark.parametrize("posterior", ["graph", "text", "plan"])
 def test_a_texts_posterior_is_its_own(data, posterior):
     network = random_model(data.vocabulary, posterior=posterior).network
-    first, second = data.examples("dev")[:2]
+    first, second = [e for e in data.examples("train") if len(e.graph.triples) == 3][:2]
 
     def means(*examples):
         memory = network.encode(batch_of([example.graph for example in examples]))

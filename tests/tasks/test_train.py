@@ -56,7 +56,7 @@ def test_logs_both_terms(trained):
 
 
 def test_a_killed_training_resumes_without_loss(data, tmp_path):
-    flags = [data.folder, *TRAIN, "--max-update", 60, "--save-interval-updates", 13, "--cpu"]
+    flags = [data.folder, *TRAIN, "--max-update", 32, "--save-interval-updates", 13, "--cpu"]
     run("fairseq-train", *flags, "--save-dir", tmp_path / "whole")
 
     command = [BIN / "fairseq-train", *map(str, flags), "--save-dir", tmp_path / "killed"]

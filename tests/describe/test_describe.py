@@ -1,0 +1,133 @@
+"""The English model, as a new user meets it."""
+
+import itertools
+import json
+from pathlib import Path
+
+import pytest
+import torch
+from support import ROOT, assert_refused, g2t, generated, parse_records, run, write_records
+
+from g2t_fairseq import Describer, InputError, check, read_graphs
+from g2t_fairseq.graphs.forms import forms_of
+from g2t_fairseq.graphs.levi import named
+from g2t_fairseq.tasks.checkpoint import SHIPPED
+
+OWN_GRAPHS = ROOT / "benchmarks" / "own_graphs.txt"
+ADA = [["Ada_Lovelace", "birthPlace", "London"]]
+
+
+@pytest.fixture(scope="module")
+def describer():
+    return Describer()
+
+
+def test_the_first_command(tmp_path):
+    done = run("g2t", "describe", "-", input="Ada_Lovelace | birthPlace | London\n", cwd=tmp_path)
+    texts = done.stdout.splitlines()
+    assert (len(set(texts)), texts[0], done.stderr) == (3, "Ada Lovelace was born in London.", "")
+    assert check(ADA, texts) == [[], [], []]
+
+
+def test_the_model_is_small_and_names_no_path():
+    assert SHIPPED.stat().st_size <= 15_000_000
+    assert "/" not in str(torch.load(SHIPPED)["cfg"])
+
+
+def test_names_from_other_domains_are_exact(describer):
+    graphs = [record.triples for record in read_graphs(OWN_GRAPHS)]
+    exact = [
+        any(forms_of(name).get(form, name) in text for form in ("", "capital"))
+        for graph, texts in zip(graphs, describer.describe_all(graphs), strict=True)
+        for name in {name for s, _, o in named(graph) for name in (s, o) if name[0].isalpha()}
+        for text in texts
+    ]
+    assert len(graphs) == 30
+    assert sum(exact) >= 0.95 * len(exact)
+
+
+@pytest.mark.parametrize(
+    "triples",
+    [
+        [["Ђорђе_Ќосев", "birthPlace", "北京"]],
+        [['Zoë "Z" O\'Hara', "employer", "Brindle & Moss, Ltd [UK]"]],
+        [["a@@b", "owner", '"Pipe | Co"@en']],
+        [["<http://example.org/Bora_Bora>", "<http://example.org/isPartOf>", '"Roma"@it']],
+        [["Quenby", "founded", '"-44"^^xsd:gYear']],
+        [["Quenby", "leader", "Quenby"]],
+        [["Quenby", "isPartOf", "Velmora"], ["Velmora", "capital", "Quenby"]] * 2,
+        [["Quenby", "country", "Velmora"], ["Zed", "birthPlace", "Ostravel"]],
+        [["Country", "Country", "Velmora"]],
+    ],
+    ids=lambda triples: triples[0][0][-12:],
+)
+def test_ordinary_input(describer, triples):
+    best = describer.describe(triples)[0]
+    assert all(name in best for s, _, o in named(triples) for name in (s, o)), best
+
+
+def test_a_large_graph_keeps_every_fact_in_order(describer):
+    chain = [[f"Town {n}a", "isPartOf", f"Town {n + 1}a"] for n in range(120)]
+    (text,) = describer.describe(chain, n=1, pool=8)
+    assert check(chain, [text]) == [[]]
+    assert text.index("Town 1a") < text.index("Town 60a") < text.index("Town 119a")
+
+
+def test_command_passes_keys_on_and_agrees_with_the_function(describer, tmp_path):
+    record = {"id": "7", "note": {"a": "\u2028"}, "triples": ADA, "descriptions": ["old"]}
+    file = write_records(tmp_path / "a.jsonl", [record])
+    done = g2t("describe", file, "-n", 2, "--seed", 5, "--strategy", "top-k", "--format", "jsonl")
+    texts = describer.describe(ADA, 2, seed=5, strategy="top-k")
+    assert parse_records(done.stdout) == [record | {"descriptions": texts}]
+
+
+def test_graphs_stream(describer):
+    taken = itertools.count()
+    endless = ([[f"Zed {next(taken)}", "country", "Velmora"]] for _ in itertools.count())
+    assert "Zed 0" in next(describer.describe_all(endless, n=1, pool=1))[0]
+    assert next(taken) <= 128
+
+
+def test_the_callers_random_numbers_are_left_alone(describer):
+    before = torch.get_rng_state()
+    describer.describe(ADA, strategy="sample")
+    assert torch.equal(torch.get_rng_state(), before)
+
+
+def test_coherence_can_count_in_the_choice(describer):
+    graph = next(r.triples for r in read_graphs(OWN_GRAPHS) if len(r.triples) == 5)
+    assert describer.describe(graph, coherence_weight=1000) != describer.describe(graph)
+
+
+def test_warns_of_an_omission(tmp_path, monkeypatch):
+    monkeypatch.setattr(Describer, "describe_all", lambda _, graphs, **__: (["Ada."] for _ in graphs))
+    done = g2t("describe", write_records(tmp_path / "a.jsonl", [{"triples": ADA}]))
+    assert done.stdout == "Ada.\n"
+    assert "line 1: the best description omits Ada Lovelace | birth place | London" in done.stderr
+
+
+def test_own_models_of_two_sizes(trained, narrower, tmp_path):
+    file = write_records(tmp_path / "a.jsonl", [{"triples": ADA}])
+    done = g2t("describe", file, "--model", trained.path, "--model", narrower)
+    assert [("London" in text) for text in done.stdout.splitlines()] == [True] * 3
+    assert_refused(g2t("describe", file, "--model", SHIPPED, "--model", narrower), "dictionaries")
+
+
+def test_refusals_write_nothing(tmp_path, describer):
+    file = tmp_path / "a.jsonl"
+    file.write_text((json.dumps({"triples": ADA}) + "\n") * 300 + "{")
+    for flags, phrase in (([], "line 301"), (["-n", 101], "from 1 to 100")):
+        done = g2t("describe", file, *flags)
+        assert_refused(done, phrase)
+        assert (done.returncode, done.stdout) == (2, "")
+    with pytest.raises(InputError, match="graph 1: no triples"):
+        describer.describe([])
+
+
+def test_bare_run_sh_fine_tunes_the_english_model(tmp_path):
+    done = run(ROOT / "examples" / "webnlg" / "run.sh", "--work", tmp_path, "--updates", 3)
+    assert float(done.stdout.split("\nBLEU")[1].split()[0]) > 40
+    texts = generated(Path(tmp_path, "test.out").read_text("utf-8"))
+    assert "Gannet Spit Lighthouse" in texts[1][0]
+    tuned = Describer(tmp_path / "model" / "checkpoint_last.pt")
+    assert "Ђорђе" in tuned.describe([["Ђорђе", "birthPlace", "Quenby"]])[0]
