@@ -85,7 +85,7 @@ setup(
     package_data={"g2t_fairseq": ["py.typed", "pretrained/*", "report/templates/*"]},
     install_requires=requires,
     extras_require={
-        "coherence": ["spacy>=3.8,<3.9", "natasha>=1.6", "scikit-learn>=1.3"],
+        "coherence": ["spacy>=3.8,<3.9", "natasha>=1.6", "pymorphy3", "scikit-learn>=1.3"],
         "dev": ["build", "setuptools", "pytest", "hypothesis", "playwright", "ruff", "mypy"],
     },
     entry_points={"console_scripts": ["g2t = g2t_fairseq.cli.main:main"]},

@@ -38,7 +38,9 @@ def main() -> None:
     records = list(read_graphs(args.split))[:: args.every]
     graphs, references = [r.triples for r in records], [r.references for r in records]
     describer = Describer(args.model)
-    print("| Settings | BLEU | chrF++ | MS-BLEU | MS-chrF | Self-BLEU | Entities | Graphs a second |")
+    print(
+        "| Settings | BLEU | chrF++ | MS-BLEU | MS-chrF | Self-BLEU | Entities | Graphs a second |"
+    )
     for settings in args.settings:
         start = time.perf_counter()
         outputs = list(describer.describe_all(graphs, **options_of(settings)))

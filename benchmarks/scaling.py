@@ -44,7 +44,7 @@ def ready(job: str, rows: list[dict[str, Any]], work: Path) -> Any:
 
     import sides
 
-    import g2t_fairseq.models.message_passing  # noqa: F401  (large graphs load it on first use)
+    import g2t_fairseq.models.message_passing
     from g2t_fairseq.graphs.prepared import Prepared
 
     for split in ("train", "dev"):

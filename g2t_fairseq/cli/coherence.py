@@ -119,7 +119,7 @@ def _each_text(args: argparse.Namespace) -> None:
         whole = result([sentence for paragraph in parsed for sentence in paragraph], "")
     show = {"score": _score_lines, "order": _order_lines, "grid": _grid_lines}[args.action]
     for record, own in zip(records, results, strict=True):
-        several = record.descriptions and record.get("sentences") is None
+        several = (record.descriptions or record.references) and record.get("sentences") is None
         if args.json:
             fields = {key: [each[key] for each in own] for key in own[0]} if several else own[0]
             more = {"whole_text_score": whole["score"]} if whole else {}

@@ -142,9 +142,9 @@ def coherence_table(
     """Train every model on one file and test it on the other. Published figures are given where
     the test file is named for its corpus."""
     _require_learner()
-    splits = [read_rankings([file], lang, encoding) for file in (train, test)]
+    training, testing = (read_rankings([file], lang, encoding) for file in (train, test))
     if not headlines:
-        return evaluation.table(*map(evaluation.without_headlines, splits), corpus=None)  # type: ignore[misc]
+        training, testing = map(evaluation.without_headlines, (training, testing))
     name = os.path.basename(str(test)).lower()
-    corpus = next((corpus for corpus in evaluation.PUBLISHED if corpus in name), None)
-    return evaluation.table(splits[0], splits[1], corpus)
+    corpus = next((each for each in evaluation.PUBLISHED if each in name and headlines), None)
+    return evaluation.table(training, testing, corpus)

@@ -68,13 +68,13 @@ def read_records(source: Source, encoding: str) -> tuple[list[Record], bool]:
 
 
 def documents_of(record: Record) -> Iterator[Document]:
-    """A record's `sentences` or `text`, or else each of its `descriptions`."""
+    """A record's `sentences` or `text`, or else each of its descriptions or its references."""
     if (sentences := record.get("sentences")) is not None:
         yield Document(
             sentence_list(sentences, "sentences", record.where), record.triples, record.where
         )
-    elif record.descriptions:
-        for text in record.descriptions:
+    elif texts := record.descriptions or record.references:
+        for text in texts:
             yield Document(text, record.triples, record.where)
     elif isinstance(text := record.get("text"), str):
         yield Document(text, record.triples, record.where)

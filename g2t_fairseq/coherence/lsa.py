@@ -26,7 +26,7 @@ class Lsa:
         from sklearn.utils.extmath import randomized_svd
 
         contexts = [
-            ("", *(word for sentence in document[start : start + 2] for word in sentence.content))
+            [word for sentence in document[start : start + 2] for word in sentence.content] or [""]
             for document in documents
             for start in range(max(len(document) - 1, 1))
         ]

@@ -80,9 +80,10 @@ class _English:
 class _Russian:
     def __init__(self) -> None:
         import natasha
+        import pymorphy3  # natasha's own lemmatiser needs pkg_resources, which is gone
 
         embedding = natasha.NewsEmbedding()
-        self.segmenter, self.lemmas = natasha.Segmenter(), natasha.MorphVocab()
+        self.segmenter, self.lemmas = natasha.Segmenter(), pymorphy3.MorphAnalyzer()
         self.tagger = natasha.NewsMorphTagger(embedding)
         self.parser = natasha.NewsSyntaxParser(embedding)
 
@@ -100,7 +101,7 @@ class _Russian:
         tokens = []
         rows = zip(spans, self.tagger(words).tokens, self.parser(words).tokens, strict=True)
         for index, (span, tag, link) in enumerate(rows):
-            lemma = self.lemmas.lemmatize(span.text, tag.pos, tag.feats)
+            lemma = self.lemmas.parse(span.text)[0].normal_form.replace("ё", "е")
             head = int(link.head_id) - 1
             tokens.append(
                 Token(

@@ -32,7 +32,7 @@ def differences(
     """For each pair, the better text's features less the worse one's."""
     rows = []
     for ranking in rankings:
-        better = np.atleast_1d(features(ranking.better))
+        better = np.array(features(ranking.better), dtype=float, ndmin=1)
         rows += [better - features(text) for text in ranking.worse]
     return np.array(rows, dtype=float)
 

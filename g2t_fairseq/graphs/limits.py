@@ -5,7 +5,8 @@ from g2t_fairseq.graphs.errors import InputError
 TRIPLES = 10_000
 MODEL_TRIPLES = 100  # in a graph that a model reads whole
 NAME_CHARACTERS = 2_000
-TEXT_CHARACTERS = 10_000
+TEXT_CHARACTERS = 10_000  # in a reference or a sentence
+DESCRIPTION_CHARACTERS = 1_000_000  # the largest graph needs this many
 TEXTS = 100  # references, or descriptions, of one graph
 NESTING = 50
 SENTENCES = 20_000  # in a text whose coherence is measured

@@ -23,6 +23,7 @@ _MONTH_NUMBERS = {
 _SCALES = {"thousand": 3, "million": 6, "billion": 9}
 
 Key = tuple[str, ...]
+Places = dict[str, list[int]]  # where each word stands in a text
 
 
 class Word(NamedTuple):
@@ -88,7 +89,7 @@ class Name:
         self.whole = keys_of(short)
         date = _DATE.match(short)
         self.date = tuple(_key(part) for part in date.groups()) if date else None
-        self.aliases = {keys_of(form) for form in self._aliases(short)} - {self.whole, ()}
+        self.aliases = sorted({keys_of(form) for form in self._aliases(short)} - {self.whole, ()})
         self.head = keys_of(short.split(", ")[0]) or self.whole  # of "Abilene, Texas", the first
 
     def telling(self, others: Collection[str]) -> list[str]:
@@ -111,22 +112,28 @@ class Name:
         yield short.replace(".", "")
         yield "".join(self.whole) if not any(map(is_number, self.whole)) else ""
 
-    def exact(self, keys: Key) -> list[Mention]:
+    def exact(self, keys: Key, places: Places) -> list[Mention]:
         """Mentions that leave no doubt, possibly overlapping those of other names."""
-        found = [Mention(*span, True) for span in _occurrences(self.whole, keys)]
-        found += [Mention(*span, False) for a in self.aliases for span in _occurrences(a, keys)]
+        found = [
+            Mention(first, first + len(wanted) - 1, wanted == self.whole)
+            for wanted in (self.whole, *self.aliases)
+            for first in _occurrences(wanted, keys, places)
+        ]
         if self.date and not found:
-            found += self._dates(keys, *self.date)
-        if len(self.whole) == 1 and is_number(self.whole[0]):
+            found += self._dates(keys, places.get(self.date[0], []), self.date)
+        if len(self.whole) == 1 and is_number(self.whole[0]) and not found:
             found += self._amounts(keys, self.whole[0])
         return found
 
-    def _dates(self, keys: Key, year: str, month: str, day: str) -> Iterator[Mention]:
-        parts = [(at, _MONTH_NUMBERS.get(key, key)) for at, key in enumerate(keys)]
-        parts = [(at, key) for at, key in parts if key not in ("of", "the", "in", "on")]
-        for three in zip(parts, parts[1:], parts[2:], strict=False):
-            if sorted(key for _, key in three) == sorted((year, month, day)):
-                yield Mention(three[0][0], three[2][0], True)
+    def _dates(self, keys: Key, years: list[int], date: Key) -> Iterator[Mention]:
+        """Day and month in either order, before the year or after it."""
+        for year in years:
+            near = range(max(year - 5, 0), min(year + 6, len(keys)))
+            parts = [at for at in near if keys[at] not in ("of", "the", "in", "on")]
+            for three in zip(parts, parts[1:], parts[2:], strict=False):
+                values = [_MONTH_NUMBERS.get(keys[at], keys[at]) for at in three]
+                if year in three and sorted(values) == sorted(date):
+                    yield Mention(three[0], three[2], True)
 
     def _amounts(self, keys: Key, value: str) -> Iterator[Mention]:
         """`three`, `1.5 million`, and a value with its decimals rounded."""
@@ -150,16 +157,21 @@ class Name:
         return sorted({at for each in hits for at in each}) if enough else []
 
 
-def _occurrences(wanted: Key, keys: Key) -> Iterator[tuple[int, int]]:
-    if wanted and wanted[0] in keys:
-        for at in range(keys.index(wanted[0]), len(keys)):
-            if keys[at : at + len(wanted)] == wanted:
-                yield at, at + len(wanted) - 1
+def _occurrences(wanted: Key, keys: Key, places: Places) -> list[int]:
+    """Sought by the rarest word, so that a long text with many like names stays quick."""
+    if not wanted or wanted[0] not in places:
+        return []
+    rarest = min(range(len(wanted)), key=lambda index: len(places.get(wanted[index], ())))
+    starts = (at - rarest for at in places.get(wanted[rarest], ()) if at >= rarest)
+    return [start for start in starts if keys[start : start + len(wanted)] == wanted]
 
 
 def find_mentions(names: Sequence[Name], keys: Key) -> list[list[Mention]]:
     """For each name, its mentions. A word belongs to the longest name that it is part of."""
-    candidates = [(m, index) for index, name in enumerate(names) for m in name.exact(keys)]
+    places: Places = {}
+    for at, key in enumerate(keys):
+        places.setdefault(key, []).append(at)
+    candidates = [(m, index) for index, name in enumerate(names) for m in name.exact(keys, places)]
     candidates.sort(key=lambda each: (each[0].first - each[0].last, not each[0].whole))
     found: list[list[Mention]] = [[] for _ in names]
     taken: dict[int, Mention] = {}
@@ -175,8 +187,10 @@ def find_mentions(names: Sequence[Name], keys: Key) -> list[list[Mention]]:
     for index, name in enumerate(names):
         if not found[index]:
             others = {word for other in names if other is not name for word in other.words}
-            found[index] = [Mention(at, at, False) for at in name.loose(keys, free, others)[:1]]
+            if hits := name.loose(keys, free, others):
+                run = [at for count, at in enumerate(hits) if at == hits[0] + count]
+                found[index] = [Mention(run[0], run[-1], False)]
         # "Abilene, Texas" says Texas too.
         if not found[index] and index in inside:
-            found[index] = [name.exact(keys)[0]._replace(whole=False)]
+            found[index] = [name.exact(keys, places)[0]._replace(whole=False)]
     return found

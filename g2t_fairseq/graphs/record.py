@@ -58,8 +58,9 @@ def checked_texts(texts: object, what: str, where: str) -> list[str]:
     if not isinstance(texts, list | tuple) or not all(isinstance(text, str) for text in texts):
         raise InputError(f'"{what}" must be a list of strings', where)
     limits.require_at_most(limits.TEXTS, len(texts), f"{what} for one graph", where)
+    longest = limits.TEXT_CHARACTERS if what == "references" else limits.DESCRIPTION_CHARACTERS
     for text in texts:
-        limits.require_at_most(limits.TEXT_CHARACTERS, len(text), "characters in a text", where)
+        limits.require_at_most(longest, len(text), "characters in a text", where)
     return list(texts)
 
 

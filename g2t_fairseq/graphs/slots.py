@@ -1,5 +1,6 @@
 """Texts as the model writes them: where a text names a node, it has that node's slot."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
@@ -106,15 +107,31 @@ def _is_fragment(tokens: list[tuple[bool, str]], start: int, end: int) -> bool:
 def decode_text(ids: list[int], graph: Levi, vocabulary: Vocabulary) -> str:
     """The text, with names in place of slots. A form that a name lacks gives its default."""
     forms = slot_forms(graph)
-    parts: list[bytes] = []
+    text = b""
     for before, index, after in zip([EOS, *ids], ids, [*ids[1:], EOS], strict=False):
-        if index < len(vocabulary):
+        slot = index - len(vocabulary)
+        if slot < 0:
             part = vocabulary.spell([index])
             # The full stop of "Acme Inc." ends the sentence too.
-            if not (part == b"." and before >= len(vocabulary) and parts[-1].endswith(part)):
-                parts.append(part)
+            if not (part == b"." and before >= len(vocabulary) and text.endswith(part)):
+                text += part
+            continue
+        form = FORMS[after - FIRST_FORM] if FIRST_FORM <= after < FIRST_BYTE else DEFAULT
+        name = forms[slot].get(form, forms[slot][DEFAULT])
+        if before == GLUE:
+            text += name.encode()
         else:
-            known = forms[index - len(vocabulary)]
-            form = FORMS[after - FIRST_FORM] if FIRST_FORM <= after < FIRST_BYTE else DEFAULT
-            parts.append((" " * (before != GLUE) + known.get(form, known[DEFAULT])).encode())
-    return tidy(b"".join(parts).decode(errors="ignore"))
+            text = _with_article_mended(text, name) if before < len(vocabulary) else text
+            text += b" " + name.encode()
+    return tidy(text.decode(errors="ignore"))
+
+
+def _with_article_mended(text: bytes, name: str) -> bytes:
+    """The model chose the article before it knew how the name would start."""
+    rest, _, last = text.rpartition(b" ")
+    if last in (b"the", b"The") and name.startswith("The "):
+        return rest
+    # Before h and u, and before a capital that may be spelled out, the letter does not tell.
+    if last in (b"a", b"an", b"A", b"An") and re.match("(?!one|eu)[a-gi-tv-z][a-z]", name):
+        return rest + b" " + last[:1] + b"n" * (name[0] in "aeio")
+    return text

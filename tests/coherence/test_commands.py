@@ -63,7 +63,7 @@ def test_score_gives_paragraphs_the_whole_and_the_weakest_link(tmp_path):
 def test_records_keep_their_keys_and_grids_are_printed(tmp_path):
     records = [
         {"id": 1, "sentences": []},
-        {"id": 2, "descriptions": ["Dogs bark. Cats hate dogs.", "Hm."]},
+        {"id": 2, "descriptions": ["The dog slept. The cat bit the dog.", "Hm."]},
     ]
     file = write_records(tmp_path / "a.jsonl", records)
     empty, several = parse_records(g2t("coherence", "score", file, "--json").stdout)

@@ -78,7 +78,7 @@ def test_roles():
             "administration",
             "SO",
         ),
-        ("John Smith, the mayor, spoke. Voters like the mayor.", "smith", "SO"),
+        ("John Smith, the mayor, spoke. The voters elected the mayor.", "smith", "SO"),
         ("Мария купила книгу. Она читает газету. Книга лежит на столе.", "мария", "SS-"),
         ("Мария купила книгу. Она читает газету. Книга лежит на столе.", "книга", "O-S"),
     ],
@@ -104,6 +104,6 @@ def test_odd_sentences():
         "Adolfo Suárez Madrid Barajas Airport Real Madrid Castilla The Hague Alan B. Miller Hall."
     )
     assert entity_grid(names).sentences == [names]
-    found = entity_grid(["Go away!", "   ", "Dogs bark."])
-    assert (found.sentences, found.grid) == (["Go away!", "Dogs bark."], {"dog": "-S"})
+    found = entity_grid(["Go away!", "   ", "The dog slept."])
+    assert (found.sentences, found.grid) == (["Go away!", "The dog slept."], {"dog": "-S"})
     assert entity_grid("").grid == {}

@@ -100,7 +100,9 @@ def test_coherence_can_count_in_the_choice(describer):
 
 
 def test_warns_of_an_omission(tmp_path, monkeypatch):
-    monkeypatch.setattr(Describer, "describe_all", lambda _, graphs, **__: (["Ada."] for _ in graphs))
+    monkeypatch.setattr(
+        Describer, "describe_all", lambda _, graphs, **__: (["Ada."] for _ in graphs)
+    )
     done = g2t("describe", write_records(tmp_path / "a.jsonl", [{"triples": ADA}]))
     assert done.stdout == "Ada.\n"
     assert "line 1: the best description omits Ada Lovelace | birth place | London" in done.stderr

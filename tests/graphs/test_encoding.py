@@ -91,6 +91,8 @@ def test_levi_graph_of_awkward_shapes():
         ("Abilene,_Texas", "Abilene in Texas", "[1]<head> in [1]<tail>", None),
         ("Zed_(film)", "Zed (film) has Zed", "[1] has [0]", None),
         ("Acme_Inc.", "Acme Inc..", "[1].", "Acme Inc."),
+        ("The_Odes", "the The Odes", "the [1]", "The Odes"),
+        ("apple", "a apple, an birth place", "a [1], an [2]", "an apple, a birth place"),
         ("x", "The birth place", "The [2]", None),
     ],
 )
