@@ -90,7 +90,7 @@ def _without(records: list[Record], categories: Collection[str], where: object) 
 def _seen_and_unseen(splits: dict[str, list[Record]]) -> dict[str, list[Record]]:
     """Dev and test, parted by whether training has a graph's category, where that parts them."""
     known = {_category(record) for record in splits["train"]}
-    parts = {}
+    parts: dict[str, list[Record]] = {}
     for split, records in splits.items():
         seen = [record for record in records if _category(record) in known]
         unseen = [record for record in records if _category(record) not in known]

@@ -71,9 +71,7 @@ def assess(model: CoherenceModel, sentences: list[Sentence]) -> Assessment:
     score = model.score(sentences)
     others = [model.score([sentences[n] for n in order]) for order in shuffles(len(sentences))]
     beaten = 50 * sum((score > other) + (score >= other) for other in others) / len(others)
-    links = Grid.of(sentences, model.settings.coreference).link_scores(
-        model.settings, model.weights
-    )
+    links = Grid.of(sentences, model.settings.coreference).link_strengths()
     return Assessment(texts, score, beaten, int(links.argmin()))
 
 

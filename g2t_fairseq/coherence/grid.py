@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 
@@ -78,9 +78,8 @@ class Grid:
             groups["salient" if count >= settings.salient_from else "other"].append(entity)
         return groups
 
-    def windows(self, entities: list[str], length: int, base: int) -> Iterator[tuple[int, int]]:
-        """The first sentence and the code of each transition that is not all absent. A code is the
-        roles as the digits of a number."""
+    def _codes(self, entities: list[str], length: int, base: int) -> Iterator[int]:
+        """Each transition that is not all absent, with its roles as the digits of a number."""
         for entity in entities:
             codes: dict[int, int] = {}
             for sentence, role in self.columns[entity].items():
@@ -89,12 +88,12 @@ class Grid:
                     if start + length <= self.sentences:
                         place = base ** (start + length - 1 - sentence)
                         codes[start] = codes.get(start, 0) + digit * place
-            yield from codes.items()
+            yield from codes.values()
 
     def probabilities(self, entities: list[str], length: int, base: int) -> np.ndarray:
         """Of each code, among these entities' transitions. All zero if they have none."""
         total = len(entities) * max(self.sentences - length + 1, 0)
-        codes = np.array([code for _, code in self.windows(entities, length, base)], dtype=int)
+        codes = np.fromiter(self._codes(entities, length, base), dtype=int)
         counts = np.bincount(codes, minlength=base**length)
         counts[0] = total - len(codes)
         return counts / max(total, 1)
@@ -117,17 +116,13 @@ class Grid:
             ]
         )
 
-    def link_scores(self, settings: GridSettings, weights: np.ndarray) -> np.ndarray:
-        """For each pair of neighbouring sentences, the mean weight of the transitions across it."""
-        links, offset, base = np.zeros(self.sentences - 1), 0, len(settings.marks)
-        for entities in self.groups(settings).values():
-            for length in settings.lengths:
-                own = weights[offset : offset + base**length]
-                offset += len(own)
-                if entities and 2 <= length <= self.sentences:
-                    windows = np.full(self.sentences - length + 1, own[0])
-                    for start, code in self.windows(entities, length, base):
-                        windows[start] += (own[code] - own[0]) / len(entities)
-                    spread = np.ones(length - 1)
-                    links += np.convolve(windows, spread) / np.convolve(windows * 0 + 1, spread)
-        return links
+    def link_strengths(self) -> np.ndarray:
+        """For each pair of neighbouring sentences, how much is carried across: each entity counts
+        the product of its two roles, over the square of the distance between its mentions."""
+        changes = np.zeros(self.sentences)
+        for column in self.columns.values():
+            for (first, role), (second, next_role) in pairwise(column.items()):
+                strength = role * next_role / (second - first) ** 2
+                changes[first] += strength
+                changes[second] -= strength
+        return changes.cumsum()[:-1].round(9)

@@ -54,7 +54,7 @@ def read_rankings(sources: Sequence[Source], lang: str | None, encoding: str) ->
         records, _ = read_records(source, encoding)
         texts = [_texts_of(record) for record in records]
         parsed = iter(parse_documents([text for own in texts for text in own], lang))
-        found = []
+        found: list[Ranking] = []
         for record, own in zip(records, texts, strict=True):
             found += _rankings(record, [next(parsed) for _ in own], seed=len(found))
         if not any(ranking.worse for ranking in found):

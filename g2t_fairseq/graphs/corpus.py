@@ -4,7 +4,7 @@ import os
 import re
 import zipfile
 from collections.abc import Iterator
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from g2t_fairseq.graphs.errors import InputError
 from g2t_fairseq.graphs.files import read_lines
@@ -39,7 +39,7 @@ def _choose(root: Folder, lang: str | None) -> Folder:
     found = list(_corpora(root))
     if len(found) > 1:  # the official repository: take the release that the paper used
         wanted = "release_v3.0/ru" if lang == "ru" else "webnlg_challenge_2017"
-        by_release = [f for f in found if f"{f.parent.name}/{f.name}".endswith(wanted)]
+        by_release = [f for f in found if PurePath(str(f)).match(wanted)]
         found = by_release or [f for f in found if f.name == (lang or "en")] or found
     if not found:
         cause = "found neither train.jsonl nor a WebNLG folder with train, dev and test"

@@ -32,21 +32,25 @@ def parse_triple(text: str, where: str) -> Triple:
 def read_typed(lines: Iterable[str], source: Source) -> Iterator[Record]:
     """A triple on each line, and a blank line between graphs.
 
-    Comments that start with `#`, a header, and a Markdown table's frame are passed over.
+    Comments that start with `#` and a Markdown table's frame are passed over. A header may give
+    the three parts in another order.
     """
     triples: list[list[str]] = []
-    start = ""
+    start, columns = "", list(PARTS)
     for number, line in enumerate(chain(lines, [""]), 1):
         line, where = line.strip(), place(source, number)
-        if line.startswith("|") and line.endswith("|") and line.count("|") > 3:
-            line = line[1:-1]
         parts = split_unquoted(line, "|")
+        if len(parts) > len(PARTS) and not parts[-1]:
+            parts = parts[1:-1] if len(parts) > len(PARTS) + 1 and not parts[0] else parts[:-1]
         if not line and triples:
             yield Record({"triples": triples}, start)
             triples = []
         is_comment = line.startswith("#") and len(parts) != len(PARTS)
-        is_header = tuple(part.lower() for part in parts) == PARTS
-        if line.strip("|-: ") and not (is_comment or is_header):
+        if sorted(part.lower() for part in parts) == sorted(PARTS):
+            columns = [part.lower() for part in parts]
+        elif line.strip("|-: ") and not is_comment:
+            if len(parts) == len(PARTS):
+                parts = [parts[columns.index(part)] for part in PARTS]
             start = start if triples else where
             triples.append(list(checked_triple(parts, where)))
             limits.require_at_most(limits.TRIPLES, len(triples), "triples in a graph", where)

@@ -125,7 +125,8 @@ def read_aligned(
     columns = [read_column(file, "descriptions", encoding) for file in output_files]
     columns += [read_column(file, "references", encoding) for file in reference_files]
     outputs: list[list[str]] = []
-    references, graphs = [], []
+    references = []
+    graphs: list[list[Triple]] = []
     aligned = align(columns)
     for row in zip(*aligned, strict=True):
         own, given = row[: len(output_files)], row[len(output_files) :]

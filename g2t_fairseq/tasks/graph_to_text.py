@@ -66,7 +66,9 @@ class GraphToTextTask(FairseqTask):
 
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
         stored = checkpoint.stored_vocabulary(state_dict, "checkpoint")
-        self._require_same(vars(self).setdefault("vocabulary", stored), stored)
+        if "vocabulary" in vars(self):
+            self._require_same(self.vocabulary, stored)
+        self.vocabulary = stored
         self._predicates = frozenset(state_dict["predicates"])
 
     def build_model(self, cfg: Any, from_checkpoint: bool = False) -> Any:

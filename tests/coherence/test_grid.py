@@ -1,6 +1,5 @@
 from collections import Counter
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -44,12 +43,10 @@ def test_transitions_of_any_length_equal_a_plain_count(rows, length):
     assert {name: value for name, value in found.items() if value} == pytest.approx(expected)
 
 
-def test_links_share_out_the_score():
-    settings, grid = GridSettings(), grid_of(PINOCHET)
-    weights = np.random.default_rng(0).normal(size=32)
-    assert grid.link_scores(settings, weights).mean() == pytest.approx(
-        grid.features(settings) @ weights
-    )
+def test_link_strengths():
+    """Pinochet is S S - O S, and the arrest S - - O from the third sentence on."""
+    expected = [9, 6 / 4, 6 / 4 + 6 / 9, 6 + 6 / 9, 6 / 9]
+    assert grid_of(PINOCHET).link_strengths() == pytest.approx(expected)
 
 
 def test_roles():

@@ -24,6 +24,8 @@ FILES = {
     "commented.txt": "# people\n\nSubject | Predicate | Object\n" + TYPED + "\n\n",
     "markdown.md": "| subject | predicate | object |\n|---|---|---|\n"
     + "".join(f"| {' | '.join(fact)} |\n" for fact in FACTS),
+    "reordered.txt": "object | predicate | subject\n"
+    + "".join(f"{o} | {p} | {s} |\n" for s, p, o in FACTS),
     "iris.txt": TYPED.replace("Zoë_Quill", "<http://dbpedia.org/resource/Zo%C3%AB_Quill>"),
     "a.jsonl": json.dumps({"Triples": [FACTS[0], ["Zoë Quill", "born", 1987]]}),
     "a.json": json.dumps([{"triples": FACTS}], indent=2),
