@@ -62,5 +62,5 @@ class Describer:
         facts = levi.named(checked_triples(triples, where))
         if not facts:
             raise InputError("no triples", where)
-        parts = pieces.split(facts, self._largest)
+        parts = pieces.split(facts, self._largest, self._models[0].familiar_predicates)
         return [levi.from_facts(part, self._vocabulary) for part in parts]

@@ -149,6 +149,8 @@ def _clusters(sentences: list[Words], count: int) -> list[int]:
     tree = linkage(distances.clip(0), "complete")
     # Cut by the order of the merges: many tie, at the distance of sentences that share nothing.
     tree[:, 2] = np.arange(len(tree))
-    labels = fcluster(tree, max(min(count, len(sentences) // SMALLEST_TOPIC), 1), "maxclust").tolist()
+    labels = fcluster(
+        tree, max(min(count, len(sentences) // SMALLEST_TOPIC), 1), "maxclust"
+    ).tolist()
     sizes = Counter(labels)
     return [label if sizes[label] >= SMALLEST_TOPIC else -1 for label in labels]

@@ -18,8 +18,6 @@ from g2t_fairseq.models.batch import GraphBatch, batch_graphs, graph_arrays
 from g2t_fairseq.models.cge import MAX_LENGTH, Cge
 from g2t_fairseq.models.memory import Memory
 
-SPREAD = True
-
 
 class Text(NamedTuple):
     text: str
@@ -74,7 +72,7 @@ class Job:
     def noise(self, searches: int, scale: float) -> torch.Tensor:
         shape = (searches, self.network.latent_dim)
         drawn = np.stack([random.standard_normal(shape) for random in self.randoms])
-        if searches > 1 and self.network.draws_from_prior and SPREAD:
+        if searches > 1 and self.network.draws_from_prior:
             # Each z is still a standard Gaussian, but a graph's draws lean away from each other.
             drawn = (drawn - drawn.mean(1, keepdims=True)) * (searches / (searches - 1)) ** 0.5
         return torch.tensor(drawn * scale, dtype=torch.float32, device=self.device)

@@ -1,5 +1,6 @@
 """The `select` strategy: the best set out of a pool of candidates. It never sees a reference."""
 
+import re
 from collections.abc import Collection, Sequence
 
 import numpy as np
@@ -8,16 +9,19 @@ from g2t_fairseq.decoding.choice import choose, reference_sets
 from g2t_fairseq.decoding.job import Job, Text, graph_random
 from g2t_fairseq.decoding.settings import Settings
 from g2t_fairseq.graphs.levi import Levi
+from g2t_fairseq.graphs.lexicon import FUNCTION_WORDS
 from g2t_fairseq.graphs.mentions import Name, keys_of
 from g2t_fairseq.metrics.faithfulness import Checker
 from g2t_fairseq.metrics.protocols import PAPER
 from g2t_fairseq.metrics.statistics import pairwise_bleu
 
-TEMPERATURE = 0.8
+TEMPERATURE = 0.6
 LEAST_SHARE = 0.03
 # What a candidate loses, in BLEU points of one matched pair.
 FAULT_COST = 30.0
 GUESS_COST = 15.0
+# Multi-Score alone would buy variety with quality, so each member's own expected BLEU counts too.
+OWN_MERIT = 0.7
 
 
 def select(jobs: Sequence[Job], settings: Settings) -> list[list[Text]]:
@@ -54,8 +58,8 @@ def best_set(
     texts = list(pool.values())
     costs = _costs([text.text for text in texts], graph, settings, familiar)
     draws = reference_sets(len(samples), graph_random(graph, settings.seed))
-    chosen = choose(scores, draws, costs, settings.n)
     expected = scores.mean(1)
+    chosen = choose(scores, draws, costs - OWN_MERIT * expected, settings.n)
     best = [texts[index]._replace(score=float(expected[index])) for index in chosen]
     return [best[index % len(best)] for index in range(settings.n)]
 
@@ -65,14 +69,8 @@ def _costs(
 ) -> np.ndarray:
     checker = Checker(graph.facts)
     costs = FAULT_COST * np.array([len(checker.findings(text)) for text in texts])
-    # A model can only guess at other words for a predicate that it has never seen.
-    new = (
-        []
-        if familiar is None
-        else [Name(p) for p in {p for _, p, _ in graph.facts} if p not in familiar]
-    )
-    for index, keys in enumerate(map(keys_of, texts) if new else ()):
-        costs[index] += GUESS_COST * sum(not name.loose(keys, range(len(keys)), ()) for name in new)
+    for predicate in {p for _, p, _ in graph.facts if familiar is not None and p not in familiar}:
+        costs += GUESS_COST * np.array([_guesses_at(predicate, text) for text in texts])
     if settings.coherence_weight:
         from g2t_fairseq.coherence.descriptions import assess_sets  # needs the optional parser
 
@@ -80,3 +78,15 @@ def _costs(
         shares = [100 if a.shuffles_beaten is None else a.shuffles_beaten for a, _ in assessed]
         costs += settings.coherence_weight * (1 - np.array(shares) / 100)
     return costs
+
+
+def _guesses_at(predicate: str, text: str) -> bool:
+    """A model can only guess at other words for a predicate that it has never seen. It may also
+    take one such as "founded in" for a noun."""
+    keys = keys_of(text)
+    if not Name(predicate).loose(keys, range(len(keys)), ()):
+        return True
+    is_verb = predicate.rpartition(" ")[2] in FUNCTION_WORDS
+    return is_verb and bool(
+        re.search(rf"(?:\b(?:the|an?)|'s) {re.escape(predicate)}\b", text, re.I)
+    )

@@ -1,11 +1,14 @@
 """Splitting a graph into connected pieces that a model can describe."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from g2t_fairseq.graphs.record import Triple
 
 PIECE = 4  # triples; once a graph must be split, small pieces are described more faithfully
+# With predicates that it has never seen, a model mixes up whose fact is whose. So such pieces
+# have one subject.
+UNFAMILIAR_PIECE = 2
 
 
 def _components(facts: Sequence[Triple]) -> list[list[Triple]]:
@@ -38,20 +41,26 @@ def _by_subject(facts: Sequence[Triple]) -> Iterator[list[Triple]]:
             waiting += [obj for _, _, obj in reversed(group)]
 
 
-def split(facts: Sequence[Triple], largest: int) -> list[list[Triple]]:
-    """Every fact once. Unconnected parts are always parted; a part stays whole if it has at most
-    `largest` facts. Pieces follow the order of the input, an entity before those it leads to."""
-    size = min(PIECE, largest)
+def split(
+    facts: Sequence[Triple], largest: int, familiar: Collection[str] | None = None
+) -> list[list[Triple]]:
+    """Every fact once, in the order of the input, with an entity before those that it leads to.
+
+    Unconnected parts are always parted. A part stays whole if it has at most `largest` facts, and
+    no predicate outside the `familiar` ones.
+    """
     pieces: list[list[Triple]] = []
     for component in _components(facts):
-        if len(component) <= largest:
+        is_new = familiar is not None and any(p not in familiar for _, p, _ in component)
+        if len(component) <= largest and not is_new:
             pieces.append(component)
             continue
+        size = min(UNFAMILIAR_PIECE if is_new else PIECE, largest)
         for group in _by_subject(component):
             count = -(-len(group) // size)
             for n in range(count):
                 chunk = group[n * len(group) // count : (n + 1) * len(group) // count]
-                last = pieces[-1] if pieces else []
+                last = pieces[-1] if pieces and not is_new else []
                 if last and len(last) + len(chunk) <= size and len(_components(last + chunk)) == 1:
                     last += chunk
                 else:

@@ -112,8 +112,8 @@ def decode_text(ids: list[int], graph: Levi, vocabulary: Vocabulary) -> str:
         slot = index - len(vocabulary)
         if slot < 0:
             part = vocabulary.spell([index])
-            # The full stop of "Acme Inc." ends the sentence too.
-            if not (part == b"." and before >= len(vocabulary) and text.endswith(part)):
+            # One full stop is enough, also after "Acme Inc."
+            if not (part == b"." and text.endswith(part)):
                 text += part
             continue
         form = FORMS[after - FIRST_FORM] if FIRST_FORM <= after < FIRST_BYTE else DEFAULT

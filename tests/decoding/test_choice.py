@@ -51,3 +51,14 @@ def test_faithful_and_distinct_texts_win_over_frequent_ones(data):
     samples = [Text(text, 0, []) for text in texts]
     assert [each.text for each in best_set(graph, samples, [], Settings(n=2))] == faithful
     assert len(best_set(graph, samples, [], Settings(n=5))) == 5
+
+
+def test_an_unfamiliar_predicate_is_kept_and_not_made_a_noun(data):
+    graph = levi.from_triples([("Zed", "foundedIn", "Quenby")], data.vocabulary)
+    good = "Zed was founded in Quenby."
+    texts = (
+        ["Zed is a dish from Quenby."] * 3 + ["Zed is the founded in of Quenby."] * 3 + [good] * 2
+    )
+    samples = [Text(text, 0, []) for text in texts]
+    assert best_set(graph, samples, [], Settings(n=1), familiar={"country"})[0].text == good
+    assert best_set(graph, samples, [], Settings(n=1), familiar={"founded in"})[0].text != good
