@@ -109,7 +109,8 @@ def our_side(work: Path, data: Prepared, *flags: str) -> Side:
     import g2t_fairseq.tasks.graph_to_text  # noqa: F401
 
     words = [sum(len(text.split()) for text in e.references) for e in data.examples("train")]
-    return Side([*our_flags(work, 10_000), *flags], words.__getitem__)
+    # Augmented examples come after the real ones, and count for nothing.
+    return Side([*our_flags(work, 10_000), *flags], lambda n: words[n] if n < len(words) else 0)
 
 
 def stock_side(work: Path, data: Prepared) -> Side:

@@ -56,8 +56,8 @@ def accuracies(test: Sequence[Ranking], scorers: dict[str, Scorer]) -> list[Row]
 
 
 def _starts_with_headline(text: list[Sentence]) -> bool:
-    """A wire story's headline is the sentence with a `|` after its slug."""
-    return bool(text) and "|" in text[0].text
+    """A wire story's headline is the sentence that opens with its news cycle's code."""
+    return bool(text) and text[0].text[:3] in ("BC-", "BC ", "AM-", "PM-")
 
 
 def table(train: Sequence[Ranking], test: Sequence[Ranking], corpus: str | None) -> list[Row]:

@@ -6,9 +6,8 @@ from collections.abc import Collection, Iterator, Sequence
 from g2t_fairseq.graphs.record import Triple
 
 PIECE = 4  # triples; once a graph must be split, small pieces are described more faithfully
-# With predicates that it has never seen, a model mixes up whose fact is whose. So such pieces
-# have one subject.
-UNFAMILIAR_PIECE = 2
+# Past this many facts, with predicates that it has never seen, a model mixes up whose is whose.
+UNFAMILIAR_WHOLE = 3
 
 
 def _components(facts: Sequence[Triple]) -> list[list[Triple]]:
@@ -46,16 +45,16 @@ def split(
 ) -> list[list[Triple]]:
     """Every fact once, in the order of the input, with an entity before those that it leads to.
 
-    Unconnected parts are always parted. A part stays whole if it has at most `largest` facts, and
-    no predicate outside the `familiar` ones.
+    Unconnected parts are always parted. A part stays whole if it has at most `largest` facts. One
+    with a predicate outside the `familiar` ones is split sooner, and into pieces of one subject.
     """
+    size = min(PIECE, largest)
     pieces: list[list[Triple]] = []
     for component in _components(facts):
         is_new = familiar is not None and any(p not in familiar for _, p, _ in component)
-        if len(component) <= largest and not is_new:
+        if len(component) <= (min(UNFAMILIAR_WHOLE, largest) if is_new else largest):
             pieces.append(component)
             continue
-        size = min(UNFAMILIAR_PIECE if is_new else PIECE, largest)
         for group in _by_subject(component):
             count = -(-len(group) // size)
             for n in range(count):

@@ -149,4 +149,4 @@ def test_pieces_introduce_an_entity_before_describing_it():
     person = [("Zed", "home", "town")] + [("Zed", f"p{n}", f"z{n}") for n in range(5)]
     assert split(town + person, 7) == [person[:3], person[3:], town]
     assert split(town + person, 10) == [town + person]
-    assert split(person[:1] + town, 10, familiar={"home"}) == [person[:1], town[:2], town[2:]]
+    assert split(person[:1] + town[:3], 10, familiar={"home"}) == [person[:1], town[:3]]
