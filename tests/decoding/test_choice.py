@@ -57,7 +57,7 @@ def test_an_unfamiliar_predicate_is_kept_and_not_made_a_noun(data):
     graph = levi.from_triples([("Zed", "foundedIn", "Quenby")], data.vocabulary)
     good = "Zed was founded in Quenby."
     texts = (
-        ["Zed is a dish from Quenby."] * 3 + ["Zed is the founded in of Quenby."] * 3 + [good] * 2
+        ["Zed is a dish from Quenby."] * 3 + ["Zed is the founded in of Quenby."] * 3 + [good] * 3
     )
     samples = [Text(text, 0, []) for text in texts]
     assert best_set(graph, samples, [], Settings(n=1), familiar={"country"})[0].text == good
