@@ -1,7 +1,7 @@
 .PHONY: test lint setup parser
 
 test: setup parser
-	.venv/bin/python -m pytest
+	OMP_NUM_THREADS=1 .venv/bin/python -m pytest --numprocesses 2
 
 lint: setup
 	.venv/bin/ruff check . .build
