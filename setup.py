@@ -86,7 +86,16 @@ setup(
     install_requires=requires,
     extras_require={
         "coherence": ["spacy>=3.8,<3.9", "natasha>=1.6", "pymorphy3", "scikit-learn>=1.3"],
-        "dev": ["build", "setuptools", "pytest", "pytest-xdist", "hypothesis", "playwright", "ruff", "mypy"],
+        "dev": [
+            "build",
+            "setuptools",
+            "pytest",
+            "pytest-xdist",
+            "hypothesis",
+            "playwright",
+            "ruff",
+            "mypy",
+        ],
     },
     entry_points={"console_scripts": ["g2t = g2t_fairseq.cli.main:main"]},
     cmdclass={"build_py": BuildWithStartupHook},

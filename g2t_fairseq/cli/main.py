@@ -5,6 +5,7 @@ import io
 import logging
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 
 from g2t_fairseq import __version__
@@ -43,6 +44,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding=ENCODING)
     logging.basicConfig(level=logging.WARNING)  # else fairseq may log to standard output
+    warnings.simplefilter("ignore", FutureWarning)  # newer torch's, about fairseq's code
     try:
         COMMANDS[args.command].run(args)
         sys.stdout.flush()

@@ -17,9 +17,11 @@ from g2t_fairseq.metrics.statistics import pairwise_bleu
 
 TEMPERATURE = 0.6
 LEAST_SHARE = 0.03
+STOPS = (".", "!", "?", "。")
 # What a candidate loses, in BLEU points of one matched pair.
 FAULT_COST = 30.0
 GUESS_COST = 15.0
+UNFINISHED_COST = 100.0
 # Multi-Score alone would buy variety with quality, so each member's own expected BLEU counts too.
 OWN_MERIT = 0.7
 
@@ -69,6 +71,10 @@ def _costs(
 ) -> np.ndarray:
     checker = Checker(graph.facts)
     costs = FAULT_COST * np.array([len(checker.findings(text)) for text in texts])
+    # A beam's last texts may stop in mid-sentence, and so look pleasantly different.
+    costs += UNFINISHED_COST * np.array(
+        [not text.rstrip("\"'”»)").endswith(STOPS) for text in texts]
+    )
     for predicate in {p for _, p, _ in graph.facts if familiar is not None and p not in familiar}:
         costs += GUESS_COST * np.array([_guesses_at(predicate, text) for text in texts])
     if settings.coherence_weight:

@@ -62,3 +62,10 @@ def test_an_unfamiliar_predicate_is_kept_and_not_made_a_noun(data):
     samples = [Text(text, 0, []) for text in texts]
     assert best_set(graph, samples, [], Settings(n=1), familiar={"country"})[0].text == good
     assert best_set(graph, samples, [], Settings(n=1), familiar={"founded in"})[0].text != good
+
+
+def test_a_text_that_stops_short_loses(data):
+    graph = levi.from_triples([("Zed", "birthPlace", "Quenby")], data.vocabulary)
+    samples = [Text("Zed was born in Quenby.", 0, [])] * 3
+    beams = [Text(text, 0, []) for text in ("Zed was born in Quenby and", "Quenby bore Zed.")]
+    assert best_set(graph, samples, beams, Settings(n=2))[1].text == "Quenby bore Zed."

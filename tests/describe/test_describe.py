@@ -26,6 +26,7 @@ def test_the_first_command(tmp_path):
     done = run("g2t", "describe", "-", input="Ada_Lovelace | birthPlace | London\n", cwd=tmp_path)
     texts = done.stdout.splitlines()
     assert (len(set(texts)), texts[0], done.stderr) == (3, "Ada Lovelace was born in London.", "")
+    assert all(text.endswith(("London.", "Lovelace.", "born.")) for text in texts)
     assert check(ADA, texts) == [[], [], []]
 
 
