@@ -21,7 +21,7 @@ STOPS = (".", "!", "?", "。")
 # What a candidate loses, in BLEU points of one matched pair.
 FAULT_COST = 30.0
 GUESS_COST = 15.0
-UNFINISHED_COST = 100.0
+UNFINISHED_COST = 1000.0  # more than any text can gain
 # Multi-Score alone would buy variety with quality, so each member's own expected BLEU counts too.
 OWN_MERIT = 0.7
 
