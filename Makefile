@@ -9,7 +9,7 @@ lint: setup
 	.venv/bin/mypy
 
 setup:
-	@.build/venv.sh dev,coherence
+	@.build/venv.sh dev,coherence,plot
 
 parser: setup
 	@.build/parser.sh

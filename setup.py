@@ -86,6 +86,7 @@ setup(
     install_requires=requires,
     extras_require={
         "coherence": ["spacy>=3.8,<3.9", "natasha>=1.6", "pymorphy3", "scikit-learn>=1.3"],
+        "plot": ["matplotlib"],
         "dev": [
             "build",
             "setuptools",

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any
 
 import torch
+from numpy.random import SeedSequence
 
 from g2t_fairseq.decoding.settings import Settings
 from g2t_fairseq.decoding.strategies import check_models, generate
@@ -27,13 +28,13 @@ class Describer:
     ) -> None:
         paths = [models] if isinstance(models, str | os.PathLike) else list(models) or [SHIPPED]
         loaded = [load_model(path) for path in paths]
-        self._vocabulary = loaded[0].vocabulary
-        for path, each in zip(paths, loaded, strict=True):
-            if each.vocabulary.state() != self._vocabulary.state():
+        self._vocabulary = loaded[0][1]
+        for path, (_, vocabulary) in zip(paths, loaded, strict=True):
+            if vocabulary != self._vocabulary:
                 raise InputError(f"does not match {paths[0]}: their dictionaries differ", path)
         self._device = torch.device(device or ("cuda" if torch.cuda.is_available() else "cpu"))
-        self._models = [each.model.to(self._device) for each in loaded]
-        self._largest = min(each.largest_graph for each in loaded)
+        self._models = [model.to(self._device) for model, _ in loaded]
+        self._largest = min(model.familiar.largest_graph for model in self._models)
 
     def describe(self, triples: Graph, n: int = Settings.n, **options: Any) -> list[str]:
         """`n` descriptions of one graph. The options are those of docs/strategies.md."""
@@ -51,7 +52,7 @@ class Describer:
             flat = [piece for own in parted for piece in own]
             # Seeds torch for the strategies that use its chance, and leaves the caller's alone.
             with torch.random.fork_rng([self._device] if self._device.type == "cuda" else []):
-                torch.manual_seed(settings.seed + (done << 32))
+                torch.manual_seed(int(SeedSequence([settings.seed, done]).generate_state(1)[0]))
                 sets = iter(generate(self._models, self._vocabulary, flat, settings))
             for own in parted:
                 by_output = zip(*islice(sets, len(own)), strict=True)
@@ -62,5 +63,5 @@ class Describer:
         facts = levi.named(checked_triples(triples, where))
         if not facts:
             raise InputError("no triples", where)
-        parts = pieces.split(facts, self._largest, self._models[0].familiar_predicates)
+        parts = pieces.split(facts, self._largest)
         return [levi.from_facts(part, self._vocabulary) for part in parts]

@@ -48,7 +48,7 @@ def prepare(
     else:
         from g2t_fairseq.tasks.checkpoint import read_checkpoint  # loads torch
 
-        vocabulary = read_checkpoint(model)[1]
+        vocabulary = read_checkpoint(model)[1].vocabulary
     splits |= _seen_and_unseen(splits)
     rows = {
         split: [(record.fields, _example(record, vocabulary)) for record in records]

@@ -12,6 +12,7 @@ from types import SimpleNamespace
 import pytest
 
 from g2t_fairseq.cli.main import main
+from g2t_fairseq.graphs.familiar import Familiar
 
 ROOT = Path(__file__).parents[1]
 BIN = Path(sys.executable).parent
@@ -94,5 +95,7 @@ def random_model(vocabulary, seed=0, arch="cge_vae", **options):
 
     torch.manual_seed(seed)
     kind, config = ARCHITECTURES[arch]
-    task = SimpleNamespace(vocabulary=vocabulary, target_dictionary=TextDictionary(vocabulary))
+    task = SimpleNamespace(
+        vocabulary=vocabulary, target_dictionary=TextDictionary(vocabulary), familiar=Familiar(7)
+    )
     return kind.build_model(config(**{"embed_dim": 32, "ffn_dim": 48} | options), task).eval()

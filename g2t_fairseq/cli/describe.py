@@ -62,12 +62,14 @@ def run(args: argparse.Namespace) -> None:
 
     from g2t_fairseq.describer import Describer
 
-    sets = Describer(args.model).describe_all((record.triples for record in ahead), **options)
+    describer = Describer(args.model)
+    sets = describer.describe_all((record.triples for record in ahead), **options)
     progress = tqdm(
         zip(sets, records, strict=True), total=total, unit="graph", delay=3, disable=None
     )
     for number, (texts, record) in enumerate(progress):
-        _warn_of_omissions(record, texts[0])
+        if describer._vocabulary.is_latin:  # the check cannot see a translated name
+            _warn_of_omissions(record, texts[0])
         if args.format == "jsonl":
             print(to_json(record.with_fields(descriptions=texts)))
         else:

@@ -2,6 +2,8 @@
 
 import argparse
 
+from g2t_fairseq.preparation import MERGES, prepare
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
@@ -17,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="which corpus and references to take, where there are several",
     )
     parser.add_argument("--model", metavar="CKPT", help="keep its dictionary, to fine-tune it")
-    parser.add_argument("--merges", type=int, default=2000, help="of BPE (default: %(default)s)")
+    parser.add_argument("--merges", type=int, default=MERGES, help="of BPE (default: %(default)s)")
     parser.add_argument(
         "--hold-out",
         nargs="+",
@@ -28,8 +30,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from g2t_fairseq.preparation import prepare
-
     counts = prepare(
         args.source,
         args.out,

@@ -8,7 +8,7 @@ from g2t_fairseq.coherence.parsing import language_of, parser_for
 from g2t_fairseq.coherence.sentences import Sentence, analyse
 from g2t_fairseq.graphs import limits
 from g2t_fairseq.graphs.errors import InputError
-from g2t_fairseq.graphs.files import Source, name_of, place, read_lines
+from g2t_fairseq.graphs.files import Source, name_of, place, read_lines, suffix_of
 from g2t_fairseq.graphs.levi import named
 from g2t_fairseq.graphs.read_json import JSON_START, read_json
 from g2t_fairseq.graphs.record import Record, Triple
@@ -55,7 +55,7 @@ def read_records(source: Source, encoding: str) -> tuple[list[Record], bool]:
     """The file's records, and whether it is plain text, whose paragraphs become records."""
     lines = list(read_lines(source, encoding))
     first = next((line.strip() for line in lines if line.strip()), "")
-    if JSON_START.match(first) or name_of(source).lower().endswith((".json", ".jsonl")):
+    if JSON_START.match(first) or suffix_of(source) in (".json", ".jsonl"):
         records, plain = list(read_json(lines, source)), False
     else:
         blocks = groupby(enumerate(lines, 1), lambda row: bool(row[1].strip()))

@@ -81,6 +81,7 @@ class StockGenerator(_Generator):
         self, models: list[Any], sample: dict[str, Any], graphs: list[levi.Levi], guides: Any
     ) -> Hypotheses:
         given = sample["net_input"]
+        graphs = [models[-1].familiar.marked(graph) for graph in graphs]
         if "graphs" not in given:
             given["graphs"] = on_device(graphs, given["src_tokens"].device)
         hypotheses = self.stock.generate(models, sample, **guides)

@@ -52,7 +52,8 @@ class Job:
     ) -> None:
         """`number` is the model's place in the ensemble, which sets its chance apart."""
         self.model, self.network = model, model.network
-        self.graphs, self.vocabulary, self.settings = graphs, vocabulary, settings
+        self.graphs = [model.familiar.marked(graph) for graph in graphs]
+        self.vocabulary, self.settings = vocabulary, settings
         self.device = next(model.parameters()).device
         self.randoms = [graph_random(graph, settings.seed, number) for graph in graphs]
 

@@ -1,7 +1,6 @@
 """The `select` strategy: the best set out of a pool of candidates. It never sees a reference."""
 
-import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -9,8 +8,6 @@ from g2t_fairseq.decoding.choice import choose, reference_sets
 from g2t_fairseq.decoding.job import Job, Text, graph_random
 from g2t_fairseq.decoding.settings import Settings
 from g2t_fairseq.graphs.levi import Levi
-from g2t_fairseq.graphs.lexicon import FUNCTION_WORDS
-from g2t_fairseq.graphs.mentions import Name, keys_of
 from g2t_fairseq.metrics.faithfulness import Checker
 from g2t_fairseq.metrics.protocols import PAPER
 from g2t_fairseq.metrics.statistics import pairwise_bleu
@@ -20,7 +17,8 @@ LEAST_SHARE = 0.03
 STOPS = (".", "!", "?", "。")
 # What a candidate loses, in BLEU points of one matched pair.
 FAULT_COST = 30.0
-GUESS_COST = 15.0
+DOUBT_COST = 30.0  # for each nat by which its least likely token is below UNLIKELY
+UNLIKELY = -3.5
 UNFINISHED_COST = 1000.0  # more than any text can gain
 # Multi-Score alone would buy variety with quality, so each member's own expected BLEU counts too.
 OWN_MERIT = 0.7
@@ -36,29 +34,29 @@ def select(jobs: Sequence[Job], settings: Settings) -> list[list[Text]]:
             [text for own in samples for text in own[index]],
             [text for own in beams for text in own[index]],
             settings,
-            jobs[0].model.familiar_predicates,
+            checked=jobs[0].vocabulary.is_latin,
         )
         for index, graph in enumerate(jobs[0].graphs)
     ]
 
 
 def best_set(
-    graph: Levi,
-    samples: list[Text],
-    beams: list[Text],
-    settings: Settings,
-    familiar: Collection[str] | None = None,
+    graph: Levi, samples: list[Text], beams: list[Text], settings: Settings, checked: bool = True
 ) -> list[Text]:
-    """Texts that differ only in case or spacing count as one."""
+    """Texts that differ only in case or spacing count as one. Those in another script cannot be
+    `checked`, since they translate the graph's names."""
     pool: dict[str, Text] = {}
-    keys = [PAPER.normalise(text.text) for text in beams + samples]
+    keys = [PAPER.normalise(text.text).replace(" ", "") for text in beams + samples]
     for key, text in zip(keys, beams + samples, strict=True):
         pool.setdefault(key, text)
     place = {key: index for index, key in enumerate(pool)}
-    scores = pairwise_bleu(list(pool), PAPER)[:, [place[key] for key in keys[len(beams) :]]]
-
     texts = list(pool.values())
-    costs = _costs([text.text for text in texts], graph, settings, familiar)
+    scores = pairwise_bleu([PAPER.normalise(text.text) for text in texts], PAPER)
+    scores = scores[:, [place[key] for key in keys[len(beams) :]]]
+
+    costs = _flaws(texts) + (_unfaithfulness(texts, graph) if checked else 0)
+    if settings.coherence_weight:
+        costs += settings.coherence_weight * _incoherence(texts, graph)
     draws = reference_sets(len(samples), graph_random(graph, settings.seed))
     expected = scores.mean(1)
     chosen = choose(scores, draws, costs - OWN_MERIT * expected, settings.n)
@@ -66,33 +64,28 @@ def best_set(
     return [best[index % len(best)] for index in range(settings.n)]
 
 
-def _costs(
-    texts: list[str], graph: Levi, settings: Settings, familiar: Collection[str] | None
-) -> np.ndarray:
+def _flaws(texts: list[Text]) -> np.ndarray:
+    """A beam's last texts look pleasantly different when they stop in mid-sentence, or take a turn
+    that the model itself finds unlikely."""
+    unfinished = [not text.text.rstrip("\"'”»)").endswith(STOPS) for text in texts]
+    doubts = [max(UNLIKELY - min(text.log_probs, default=0), 0) for text in texts]
+    return UNFINISHED_COST * np.array(unfinished) + DOUBT_COST * np.array(doubts)
+
+
+def _unfaithfulness(texts: list[Text], graph: Levi) -> np.ndarray:
     checker = Checker(graph.facts)
-    costs = FAULT_COST * np.array([len(checker.findings(text)) for text in texts])
-    # A beam's last texts may stop in mid-sentence, and so look pleasantly different.
-    costs += UNFINISHED_COST * np.array(
-        [not text.rstrip("\"'”»)").endswith(STOPS) for text in texts]
-    )
-    for predicate in {p for _, p, _ in graph.facts if familiar is not None and p not in familiar}:
-        costs += GUESS_COST * np.array([_guesses_at(predicate, text) for text in texts])
-    if settings.coherence_weight:
-        from g2t_fairseq.coherence.descriptions import assess_sets  # needs the optional parser
-
-        (assessed,) = assess_sets([texts], [graph.facts])
-        shares = [100 if a.shuffles_beaten is None else a.shuffles_beaten for a, _ in assessed]
-        costs += settings.coherence_weight * (1 - np.array(shares) / 100)
-    return costs
+    faults = [
+        len(checker.findings(text))
+        + sum(not any(map(text.count, forms.values())) for forms in graph.wordings.values())
+        for text, _, _ in texts
+    ]
+    return FAULT_COST * np.array(faults)
 
 
-def _guesses_at(predicate: str, text: str) -> bool:
-    """A model can only guess at other words for a predicate that it has never seen. It may also
-    take one such as "founded in" for a noun."""
-    keys = keys_of(text)
-    if not Name(predicate).loose(keys, range(len(keys)), ()):
-        return True
-    is_verb = predicate.rpartition(" ")[2] in FUNCTION_WORDS
-    return is_verb and bool(
-        re.search(rf"(?:\b(?:the|an?)|'s) {re.escape(predicate)}\b", text, re.I)
-    )
+def _incoherence(texts: list[Text], graph: Levi) -> np.ndarray:
+    """The share of each text's shuffles that beat it."""
+    from g2t_fairseq.coherence.descriptions import assess_sets  # needs the optional parser
+
+    (assessed,) = assess_sets([[text.text for text in texts]], [graph.facts])
+    shares = [100 if a.shuffles_beaten is None else a.shuffles_beaten for a, _ in assessed]
+    return 1 - np.array(shares) / 100

@@ -1,12 +1,14 @@
 """Reading lines and writing whole files."""
 
+import gzip
 import io
 import os
 import sys
 import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import IO, Any
 
 from g2t_fairseq.graphs.errors import InputError
@@ -23,10 +25,17 @@ def place(source: Source, line: int) -> str:
     return f"{name_of(source)}, line {line}"
 
 
-def _open(source: Source) -> AbstractContextManager[IO[bytes]]:
+def suffix_of(source: Source) -> str:
+    """In lower case, and the one before .gz in a compressed file's name."""
+    return PurePath(str(source).lower().removesuffix(".gz")).suffix
+
+
+def _open(source: Source) -> AbstractContextManager[Any]:
     if source == "-":
         return nullcontext(sys.stdin.buffer)
-    return source.open("rb") if isinstance(source, zipfile.Path) else open(source, "rb")
+    if isinstance(source, zipfile.Path):
+        return source.open("rb")
+    return gzip.open(source) if str(source).lower().endswith(".gz") else open(source, "rb")
 
 
 def read_lines(source: Source, encoding: str = ENCODING) -> Iterator[str]:
@@ -47,7 +56,7 @@ def read_lines(source: Source, encoding: str = ENCODING) -> Iterator[str]:
         raise InputError(cause, place(source, max(number, 1))) from None
     except LookupError:
         raise InputError(f"--encoding {encoding} is not a known text encoding") from None
-    except (OSError, zipfile.BadZipFile) as error:
+    except (OSError, EOFError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError(getattr(error, "strerror", None) or str(error), name_of(source)) from None
 
 

@@ -1,7 +1,7 @@
 """The Levi graph: a node for each distinct entity, and one for each triple's predicate."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
 
@@ -19,6 +19,8 @@ class Levi:
     names: list[str]
     subwords: list[list[int]]
     triples: list[list[int]]  # the nodes of subject, relation and object
+    # The forms of predicates that a text does not write by their names (`graphs.familiar`).
+    wordings: dict[str, dict[str, str]] = field(default_factory=dict)
 
     @property
     def entities(self) -> int:

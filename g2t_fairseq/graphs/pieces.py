@@ -1,13 +1,11 @@
 """Splitting a graph into connected pieces that a model can describe."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from g2t_fairseq.graphs.record import Triple
 
 PIECE = 4  # triples; once a graph must be split, small pieces are described more faithfully
-# Past this many facts, with predicates that it has never seen, a model mixes up whose is whose.
-UNFAMILIAR_WHOLE = 3
 
 
 def _components(facts: Sequence[Triple]) -> list[list[Triple]]:
@@ -40,26 +38,22 @@ def _by_subject(facts: Sequence[Triple]) -> Iterator[list[Triple]]:
             waiting += [obj for _, _, obj in reversed(group)]
 
 
-def split(
-    facts: Sequence[Triple], largest: int, familiar: Collection[str] | None = None
-) -> list[list[Triple]]:
+def split(facts: Sequence[Triple], largest: int) -> list[list[Triple]]:
     """Every fact once, in the order of the input, with an entity before those that it leads to.
 
-    Unconnected parts are always parted. A part stays whole if it has at most `largest` facts. One
-    with a predicate outside the `familiar` ones is split sooner, and into pieces of one subject.
+    Unconnected parts are always parted. A part stays whole if it has at most `largest` facts.
     """
     size = min(PIECE, largest)
     pieces: list[list[Triple]] = []
     for component in _components(facts):
-        is_new = familiar is not None and any(p not in familiar for _, p, _ in component)
-        if len(component) <= (min(UNFAMILIAR_WHOLE, largest) if is_new else largest):
+        if len(component) <= largest:
             pieces.append(component)
             continue
         for group in _by_subject(component):
             count = -(-len(group) // size)
             for n in range(count):
                 chunk = group[n * len(group) // count : (n + 1) * len(group) // count]
-                last = pieces[-1] if pieces and not is_new else []
+                last = pieces[-1] if pieces else []
                 if last and len(last) + len(chunk) <= size and len(_components(last + chunk)) == 1:
                     last += chunk
                 else:

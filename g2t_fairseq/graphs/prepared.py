@@ -22,6 +22,7 @@ class Example:
     graph: Levi
     references: list[str]
     targets: list[list[int]]  # the references as ids, with slots
+    category: str = ""
 
 
 def write(
@@ -72,7 +73,8 @@ class Prepared:
         for number, line in enumerate(read_lines(path), 1):
             try:
                 row = json.loads(line)
-                examples.append(Example(Levi(**row["levi"]), row["references"], row["targets"]))
+                graph, category = Levi(**row["levi"]), str(row.get("category", ""))
+                examples.append(Example(graph, row["references"], row["targets"], category))
             except (json.JSONDecodeError, KeyError, TypeError):
                 raise InputError(f"damaged; {_AGAIN}", place(path, number)) from None
         if len(examples) != self.sizes[split]:

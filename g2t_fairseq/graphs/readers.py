@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterator
 from itertools import chain
-from pathlib import PurePath
 
 from g2t_fairseq.graphs.errors import InputError
-from g2t_fairseq.graphs.files import ENCODING, Source, name_of, read_lines
+from g2t_fairseq.graphs.files import ENCODING, Source, name_of, read_lines, suffix_of
 from g2t_fairseq.graphs.read_json import JSON_START, read_json
 from g2t_fairseq.graphs.read_table import HEADER_LINES, header_of, read_table
 from g2t_fairseq.graphs.read_typed import read_typed, split_unquoted
@@ -44,7 +43,7 @@ def read_graphs(
     Unless `input_format` is given, it is told from the file's name or else from its first lines.
     """
     lines = read_lines(source, encoding)
-    kind = input_format or _BY_SUFFIX.get(PurePath(str(source)).suffix.lower())
+    kind = input_format or _BY_SUFFIX.get(suffix_of(source))
     head = []
     while kind is None and (line := next(lines, None)) is not None:
         head.append(line)

@@ -37,6 +37,8 @@ def _key(text: str) -> tuple[str, ...]:
 def slot_forms(graph: Levi) -> list[dict[str, str]]:
     """Each slot's forms. Entities that differ only by their brackets keep them."""
     forms = [forms_of(name) for name in graph.slot_names]
+    for slot, name in enumerate(graph.slot_names[graph.entities :], graph.entities):
+        forms[slot] = graph.wordings.get(name, forms[slot])
     uses = Counter(each[DEFAULT] for each in forms[: graph.entities])
     for slot, name in enumerate(graph.names[: graph.entities]):
         if uses[forms[slot][DEFAULT]] > 1:

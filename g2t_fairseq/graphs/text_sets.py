@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from g2t_fairseq.graphs.errors import InputError
-from g2t_fairseq.graphs.files import Source, name_of, place, read_lines
+from g2t_fairseq.graphs.files import Source, name_of, place, read_lines, suffix_of
 from g2t_fairseq.graphs.read_json import JSON_START, read_json
 from g2t_fairseq.graphs.read_xml import XML_START, read_xml
 from g2t_fairseq.graphs.record import Record, Triple, checked_texts
@@ -34,9 +34,9 @@ def read_column(source: Source, key: str, encoding: str) -> Column:
     lines = list(read_lines(source, encoding))
     first = next((line.strip() for line in lines if line.strip()), "")
     name = name_of(source)
-    if name.lower().endswith(".xml") or XML_START.match(first):
+    if suffix_of(source) == ".xml" or XML_START.match(first):
         records = read_xml(lines, source)
-    elif name.lower().endswith((".json", ".jsonl")) or JSON_START.match(first):
+    elif suffix_of(source) in (".json", ".jsonl") or JSON_START.match(first):
         records = read_json(lines, source)
     elif any(_FAIRSEQ_LINE.match(line) or _FAIRSEQ_LOG.match(line) for line in lines):
         if key != "descriptions":

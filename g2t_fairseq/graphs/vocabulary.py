@@ -4,7 +4,7 @@ import io
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import redirect_stderr
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from subword_nmt.apply_bpe import encode as segment
@@ -15,7 +15,8 @@ from g2t_fairseq.graphs.forms import FORMS
 from g2t_fairseq.graphs.tokens import tidy, tokenise
 
 SPACE = "▁"
-# The first four are fairseq's. <glue> stands before a slot that follows no space.
+# The first four are fairseq's, though <unk> marks a new fact here (`graphs.familiar`).
+# <glue> stands before a slot that follows no space.
 _MARKS = ("<s>", "<pad>", "</s>", "<unk>", "<subject>", "<predicate>", "<object>", "<glue>")
 BOS, PAD, EOS, UNK, SUBJECT, PREDICATE, OBJECT, GLUE = range(len(_MARKS))
 FIRST_FORM = len(_MARKS)
@@ -67,8 +68,17 @@ class Vocabulary:
     def __len__(self) -> int:
         return len(self.symbols)
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Vocabulary) and self.state() == other.state()
+
     def __reduce__(self) -> tuple[Any, ...]:
         return Vocabulary, (self.codes, self.pieces)
+
+    @cached_property
+    def is_latin(self) -> bool:
+        """Whether most of its words are in Latin letters."""
+        letters = [piece[-1] for piece in self.pieces if piece[-1].isalpha()]
+        return 2 * sum(letter.isascii() for letter in letters) >= len(letters)
 
     def state(self) -> dict[str, list[str]]:
         """The arguments that make this vocabulary again."""

@@ -13,6 +13,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from g2t_fairseq.graphs.errors import InputError
+from g2t_fairseq.graphs.familiar import Familiar
 from g2t_fairseq.graphs.vocabulary import MAX_SLOTS
 from g2t_fairseq.models import config
 from g2t_fairseq.models.batch import GraphBatch, TextBatch
@@ -68,12 +69,10 @@ class _Decoder(FairseqIncrementalDecoder):
 @register_model("cge", dataclass=config.CgeConfig)
 class Cge(BaseFairseqModel):
     has_latent = False
-    # Those of its training graphs, if it comes from a checkpoint.
-    familiar_predicates: frozenset[str] | None = None
 
-    def __init__(self, network: Network, dictionary: Any) -> None:
+    def __init__(self, network: Network, dictionary: Any, familiar: Familiar) -> None:
         super().__init__()
-        self.network = network
+        self.network, self.familiar = network, familiar
         self.encoder, self.decoder = _Encoder(dictionary), _Decoder(dictionary)
         _unregistered(self.encoder, network)
         _unregistered(self.decoder, network)
@@ -83,7 +82,7 @@ class Cge(BaseFairseqModel):
         if cfg.embed_dim % 2 or cfg.embed_dim % cfg.heads or cfg.embed_dim % cfg.local_heads:
             raise InputError("--embed-dim must be a multiple of 2, --heads and --local-heads")
         network = Network(cfg, cfg if cls.has_latent else None, task.vocabulary)
-        return cls(network, task.target_dictionary)
+        return cls(network, task.target_dictionary, task.familiar)
 
     def forward(
         self,

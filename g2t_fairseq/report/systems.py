@@ -46,5 +46,5 @@ def read_systems(
 
 
 def _names(columns: Sequence[Column]) -> list[str]:
-    stems = [PurePath(column.name).stem for column in columns]
+    stems = [PurePath(column.name.removesuffix(".gz")).stem for column in columns]
     return stems if len(set(stems)) == len(stems) else [column.name for column in columns]

@@ -1,7 +1,6 @@
 """What this plugin adds to fairseq's checkpoints, and reading them without trusting them."""
 
 import os
-from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
 from types import SimpleNamespace
@@ -10,8 +9,8 @@ from typing import Any, NamedTuple
 import torch
 
 from g2t_fairseq.graphs.errors import InputError
+from g2t_fairseq.graphs.familiar import Familiar
 from g2t_fairseq.graphs.files import replacing
-from g2t_fairseq.graphs.levi import Levi
 from g2t_fairseq.graphs.vocabulary import Vocabulary
 from g2t_fairseq.models.cge import ARCHITECTURES, Cge
 from g2t_fairseq.tasks.dictionary import TextDictionary
@@ -21,28 +20,26 @@ SHIPPED = Path(__file__).parents[1] / "pretrained" / "en.pt"
 _FOREIGN = "not a checkpoint of g2t_fairseq, or a damaged one"
 
 
-def task_state(vocabulary: Vocabulary, training: Sequence[Levi]) -> dict[str, Any]:
-    return {
-        "format": FORMAT,
-        "vocabulary": vocabulary.state(),
-        "largest_graph": max(len(graph.triples) for graph in training),
-        "predicates": sorted(
-            {name for graph in training for name in graph.names[graph.entities :]}
-        ),
-    }
+class TaskState(NamedTuple):
+    vocabulary: Vocabulary
+    familiar: Familiar
+
+    def stored(self) -> dict[str, Any]:
+        return {"format": FORMAT, "vocabulary": self.vocabulary.state(), **self.familiar.state()}
+
+    @classmethod
+    def from_stored(cls, state: dict[str, Any], where: object) -> "TaskState":
+        try:
+            if state["format"] != FORMAT:
+                raise InputError(f"format {state['format']} needs a newer g2t_fairseq", where)
+            return cls(Vocabulary(**state["vocabulary"]), Familiar.from_state(state))
+        except InputError:
+            raise
+        except (KeyError, TypeError, ValueError, AttributeError):
+            raise InputError(_FOREIGN, where) from None
 
 
-def stored_vocabulary(state: dict[str, Any], where: object) -> Vocabulary:
-    """The vocabulary in what `task_state` gave."""
-    try:
-        if state["format"] != FORMAT:
-            raise InputError(f"format {state['format']} needs a newer g2t_fairseq", where)
-        return Vocabulary(**state["vocabulary"])
-    except (KeyError, TypeError, AttributeError):
-        raise InputError(_FOREIGN, where) from None
-
-
-def read_checkpoint(path: str | os.PathLike[str]) -> tuple[dict[str, Any], Vocabulary]:
+def read_checkpoint(path: str | os.PathLike[str]) -> tuple[dict[str, Any], TaskState]:
     """Tensors and plain values only, and only for one of our architectures: some of fairseq's
     own run `eval` on what their config says."""
     if not os.path.isfile(path):
@@ -55,28 +52,22 @@ def read_checkpoint(path: str | os.PathLike[str]) -> tuple[dict[str, Any], Vocab
         raise InputError(_FOREIGN, path) from None
     if not ours:
         raise InputError(_FOREIGN, path)
-    return state, stored_vocabulary(stored, path)
+    return state, TaskState.from_stored(stored, path)
 
 
-class Loaded(NamedTuple):
-    model: Cge
-    vocabulary: Vocabulary
-    largest_graph: int
-
-
-def load_model(path: str | os.PathLike[str]) -> Loaded:
+def load_model(path: str | os.PathLike[str]) -> tuple[Cge, Vocabulary]:
     """In fp32 and ready to generate. Nothing but the checkpoint is read."""
-    state, vocabulary = read_checkpoint(path)
+    state, (vocabulary, familiar) = read_checkpoint(path)
     saved = state["cfg"]["model"]
     kind, config = ARCHITECTURES[saved["_name"]]
-    task = SimpleNamespace(vocabulary=vocabulary, target_dictionary=TextDictionary(vocabulary))
+    dictionary = TextDictionary(vocabulary)
+    task = SimpleNamespace(vocabulary=vocabulary, target_dictionary=dictionary, familiar=familiar)
     try:
         cfg = config(**{f.name: saved[f.name] for f in fields(config) if f.name in saved})
         with torch.random.fork_rng([]):
             model = kind.build_model(cfg, task)
         model.load_state_dict(state["model"])
-        model.familiar_predicates = frozenset(state["task_state"]["predicates"])
-        return Loaded(model.eval(), vocabulary, int(state["task_state"]["largest_graph"]))
+        return model.eval(), vocabulary
     except (KeyError, TypeError, ValueError, RuntimeError):
         raise InputError(_FOREIGN, path) from None
 

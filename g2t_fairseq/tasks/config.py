@@ -1,5 +1,6 @@
 """The task's options."""
 
+from argparse import SUPPRESS
 from dataclasses import dataclass
 from typing import Any, Optional
 
@@ -17,7 +18,7 @@ class GraphToTextConfig(FairseqDataclass):
     # fairseq's argument parser does not understand `str | None`.
     data: Optional[str] = option(None, "a folder that `g2t prepare` made")  # noqa: UP045
     precision: PRECISIONS = option("auto", "of training; auto is bf16 where the hardware has it")
-    augment: float = option(0.6, "examples with unfamiliar names to add for each training graph")
+    augment: float = option(1.0, "examples with new facts to add for each training graph")
     eval_texts: bool = option(
         False, "also validate by bleu and ms_bleu; implied by choosing the best checkpoint by them"
     )
@@ -26,5 +27,6 @@ class GraphToTextConfig(FairseqDataclass):
     length_penalty: float = option(Settings.length_penalty, "α of Wu's penalty, for a --strategy")
     latent_scale: float = option(Settings.latent_scale, "multiplies z's standard deviation")
     pool: int = option(Settings.pool, "samples from each model that `select` chooses among")
+    starts_from: Optional[str] = option(None, SUPPRESS)  # noqa: UP045 - set by `preflight`
     seed: int = II("common.seed")
     best_checkpoint_metric: str = II("checkpoint.best_checkpoint_metric")

@@ -9,7 +9,8 @@ import torch
 from fairseq.data import FairseqDataset
 from torch.nn.utils.rnn import pad_sequence
 
-from g2t_fairseq.graphs.augment import Augmenter
+from g2t_fairseq.augmentation.augmenter import Augmenter
+from g2t_fairseq.graphs.familiar import Familiar
 from g2t_fairseq.graphs.prepared import Example
 from g2t_fairseq.graphs.vocabulary import EOS, PAD, Vocabulary
 from g2t_fairseq.models.batch import GraphArrays, batch_graphs, batch_texts, graph_arrays
@@ -22,9 +23,11 @@ def padded(rows: Sequence[Sequence[int]]) -> torch.Tensor:
 class GraphDataset(FairseqDataset):
     """`--max-tokens` counts the references' tokens and `--batch-size` counts graphs."""
 
-    def __init__(self, examples: list[Example]) -> None:
+    def __init__(self, examples: list[Example], familiar: Familiar | None = None) -> None:
+        """Without `familiar`, the graphs are already as the model is to read them."""
         self.examples = examples
-        self.arrays = [graph_arrays(example.graph) for example in examples]
+        graphs = [familiar.marked(e.graph) if familiar else e.graph for e in examples]
+        self.arrays = [graph_arrays(graph) for graph in graphs]
         # Without references, three tokens for each of the graph's is about what they would hold.
         self.sizes = [
             sum(map(len, example.targets)) or 3 * len(arrays.tokens)
@@ -95,11 +98,16 @@ class TrainingDataset(GraphDataset):
     resumed run sees what the killed one would have."""
 
     def __init__(
-        self, examples: list[Example], vocabulary: Vocabulary, augment: float, seed: int
+        self,
+        examples: list[Example],
+        vocabulary: Vocabulary,
+        familiar: Familiar,
+        augment: float,
+        seed: int,
     ) -> None:
-        super().__init__(examples)
+        super().__init__(examples, familiar)
         self.real, self.extra = len(examples), round(augment * len(examples))
-        self.augmenter = Augmenter(examples, vocabulary)
+        self.augmenter = Augmenter(examples, vocabulary, familiar) if self.extra else None
         self.seed, self.epoch = seed, 0
 
     @property
@@ -107,8 +115,8 @@ class TrainingDataset(GraphDataset):
         return False
 
     def set_epoch(self, epoch: int) -> None:
-        if epoch != self.epoch:
-            self.epoch = epoch
+        is_new, self.epoch = epoch != self.epoch, epoch
+        if is_new and self.augmenter:
             extra = GraphDataset(self.augmenter(self.extra, Random(f"{self.seed} {epoch}")))
             self.examples = self.examples[: self.real] + extra.examples
             self.arrays = self.arrays[: self.real] + extra.arrays

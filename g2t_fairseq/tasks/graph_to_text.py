@@ -15,13 +15,15 @@ from g2t_fairseq.decoding.settings import Settings
 from g2t_fairseq.decoding.strategies import check_models
 from g2t_fairseq.graphs import levi
 from g2t_fairseq.graphs.errors import InputError
+from g2t_fairseq.graphs.familiar import Familiar
 from g2t_fairseq.graphs.prepared import Example, Prepared
 from g2t_fairseq.graphs.read_json import read_json
 from g2t_fairseq.graphs.read_typed import parse_graph
 from g2t_fairseq.graphs.vocabulary import Vocabulary
 from g2t_fairseq.models.cge import Cge
 from g2t_fairseq.models.precision import autocast
-from g2t_fairseq.tasks import checkpoint, validation
+from g2t_fairseq.tasks import validation
+from g2t_fairseq.tasks.checkpoint import TaskState, read_checkpoint
 from g2t_fairseq.tasks.config import GraphToTextConfig
 from g2t_fairseq.tasks.dataset import GraphDataset, TrainingDataset
 from g2t_fairseq.tasks.dictionary import TextDictionary
@@ -30,7 +32,6 @@ from g2t_fairseq.tasks.dictionary import TextDictionary
 @register_task("graph_to_text", dataclass=GraphToTextConfig)
 class GraphToTextTask(FairseqTask):
     cfg: GraphToTextConfig
-    _predicates: frozenset[str] | None = None  # of the checkpoint being loaded
     _lines_read = 0  # by fairseq-interactive
 
     @classmethod
@@ -59,25 +60,26 @@ class GraphToTextTask(FairseqTask):
     def source_dictionary(self) -> TextDictionary:
         return self.target_dictionary
 
+    @cached_property
+    def familiar(self) -> Familiar:
+        """What this training will have shown the model, unless a checkpoint is loaded first."""
+        training = self.prepared.examples("train")
+        own = Familiar.of(training, augmented=self.cfg.augment > 0)
+        if self.cfg.starts_from is None:
+            return own
+        return own.after(read_checkpoint(self.cfg.starts_from)[1].familiar, training)
+
     def state_dict(self) -> dict[str, Any]:
-        return checkpoint.task_state(
-            self.vocabulary, [e.graph for e in self.dataset("train").examples]
-        )
+        return TaskState(self.vocabulary, self.familiar).stored()
 
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
-        stored = checkpoint.stored_vocabulary(state_dict, "checkpoint")
+        stored = TaskState.from_stored(state_dict, "checkpoint")
         if "vocabulary" in vars(self):
-            self._require_same(self.vocabulary, stored)
-        self.vocabulary = stored
-        self._predicates = frozenset(state_dict["predicates"])
-
-    def build_model(self, cfg: Any, from_checkpoint: bool = False) -> Any:
-        model = super().build_model(cfg, from_checkpoint)
-        model.familiar_predicates = self._predicates
-        return model
+            self._require_same(self.vocabulary, stored.vocabulary)
+        self.vocabulary, self.familiar = stored
 
     def _require_same(self, one: Vocabulary, other: Vocabulary) -> None:
-        if one.state() != other.state():
+        if one != other:
             raise InputError("does not match the checkpoint's dictionary", self.cfg.data)
 
     def has_sharded_data(self, split: str) -> bool:
@@ -87,10 +89,11 @@ class GraphToTextTask(FairseqTask):
         self._require_same(self.prepared.vocabulary, self.vocabulary)
         examples = self.prepared.examples(split)
         if split == "train":
-            cfg = self.cfg
-            self.datasets[split] = TrainingDataset(examples, self.vocabulary, cfg.augment, cfg.seed)
+            self.datasets[split] = TrainingDataset(
+                examples, self.vocabulary, self.familiar, self.cfg.augment, self.cfg.seed
+            )
         else:
-            self.datasets[split] = GraphDataset(examples)
+            self.datasets[split] = GraphDataset(examples, self.familiar)
 
     def train_step(
         self,
@@ -183,4 +186,4 @@ class GraphToTextTask(FairseqTask):
         if constraints is not None:
             raise InputError("--constraints is not supported")
         graphs = [levi.from_linearised(row.tolist(), self.vocabulary) for row in src_tokens]
-        return GraphDataset([Example(graph, [], []) for graph in graphs])
+        return GraphDataset([Example(graph, [], []) for graph in graphs], self.familiar)

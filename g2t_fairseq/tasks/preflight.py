@@ -39,9 +39,9 @@ def _check_checkpoints(paths: list[str], data: str | None) -> list[dict[str, Any
     expected = None if data is None else Prepared(data).vocabulary
     states = []
     for path in paths:
-        state, vocabulary = read_checkpoint(path)
+        state, (vocabulary, _) = read_checkpoint(path)
         expected = expected or vocabulary
-        if vocabulary.state() != expected.state():
+        if vocabulary != expected:
             other = paths[0] if data is None else f"the prepared data in {data}"
             raise InputError(f"does not match {other}: their dictionaries differ", path)
         states.append(state)
@@ -64,6 +64,7 @@ def _check_training(args: Namespace) -> None:
     if restore == "checkpoint_last.pt":
         restore = os.path.join(args.save_dir, restore)
     start = restore if os.path.exists(restore) else args.finetune_from_model
+    args.starts_from = start
     for state in _check_checkpoints([start] if start else [], args.data):
         saved = state["cfg"]["model"]
         config = ARCHITECTURES[args.arch][1]

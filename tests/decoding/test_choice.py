@@ -9,6 +9,8 @@ from g2t_fairseq.decoding.job import Text
 from g2t_fairseq.decoding.select import best_set
 from g2t_fairseq.decoding.settings import Settings
 from g2t_fairseq.graphs import levi
+from g2t_fairseq.graphs.familiar import Familiar
+from g2t_fairseq.graphs.vocabulary import Vocabulary
 
 
 def pool(seed, candidates):
@@ -53,15 +55,13 @@ def test_faithful_and_distinct_texts_win_over_frequent_ones(data):
     assert len(best_set(graph, samples, [], Settings(n=5))) == 5
 
 
-def test_an_unfamiliar_predicate_is_kept_and_not_made_a_noun(data):
+def test_an_unfamiliar_predicate_is_kept(data):
     graph = levi.from_triples([("Zed", "foundedIn", "Quenby")], data.vocabulary)
     good = "Zed was founded in Quenby."
-    texts = (
-        ["Zed is a dish from Quenby."] * 3 + ["Zed is the founded in of Quenby."] * 3 + [good] * 3
-    )
-    samples = [Text(text, 0, []) for text in texts]
-    assert best_set(graph, samples, [], Settings(n=1), familiar={"country"})[0].text == good
-    assert best_set(graph, samples, [], Settings(n=1), familiar={"founded in"})[0].text != good
+    samples = [Text(text, 0, []) for text in ["Zed is from Quenby."] * 4 + [good] * 3]
+    marked = Familiar(7, frozenset(), frozenset()).marked(graph)
+    assert best_set(marked, samples, [], Settings(n=1))[0].text == good
+    assert best_set(graph, samples, [], Settings(n=1))[0].text != good
 
 
 def test_a_text_that_stops_short_loses(data):
@@ -69,3 +69,18 @@ def test_a_text_that_stops_short_loses(data):
     samples = [Text("Zed was born in Quenby.", 0, [])] * 3
     beams = [Text(text, 0, []) for text in ("Zed was born in Quenby and", "Quenby bore Zed.")]
     assert best_set(graph, samples, beams, Settings(n=2))[1].text == "Quenby bore Zed."
+
+
+def test_a_text_that_the_model_doubts_loses(data):
+    graph = levi.from_triples([("Zed", "knows", "Quenby")], data.vocabulary)
+    samples = [Text("Zed knows Quenby.", 0, [-0.1])] * 3
+    beams = [Text("The Zed knows Quenby.", 0, [-8]), Text("It is Zed that knows Quenby.", 0, [-3])]
+    assert best_set(graph, samples, beams, Settings(n=2))[1].text == beams[1].text
+
+
+def test_translated_names_are_no_faults():
+    graph = levi.from_triples([("Zed", "birthPlace", "Quenby")], Vocabulary([], []))
+    whole, short = "Известный Зед родился в Квенби.", "Он родился там."
+    samples = [Text(text, 0, []) for text in [whole] * 4 + [short] * 3]
+    assert not Vocabulary.learn([whole, short, "Zed"], 10).is_latin
+    assert best_set(graph, samples, [], Settings(n=1), checked=False)[0].text == whole

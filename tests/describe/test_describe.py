@@ -134,3 +134,8 @@ def test_bare_run_sh_fine_tunes_the_english_model(tmp_path):
     assert "Gannet Spit Lighthouse" in texts[1][0]
     tuned = Describer(tmp_path / "model" / "checkpoint_last.pt")
     assert "Ђорђе" in tuned.describe([["Ђорђе", "birthPlace", "Quenby"]])[0]
+
+
+def test_each_batch_of_graphs_has_chance_of_its_own(describer):
+    sets = list(describer.describe_all([ADA] * 256, n=1, strategy="top-k"))
+    assert sets[:128] != sets[128:]

@@ -1,3 +1,4 @@
+import gzip
 import json
 import random
 
@@ -149,4 +150,13 @@ def test_pieces_introduce_an_entity_before_describing_it():
     person = [("Zed", "home", "town")] + [("Zed", f"p{n}", f"z{n}") for n in range(5)]
     assert split(town + person, 7) == [person[:3], person[3:], town]
     assert split(town + person, 10) == [town + person]
-    assert split(person[:1] + town[:3], 10, familiar={"home"}) == [person[:1], town[:3]]
+
+
+def test_a_compressed_file_is_read_and_a_cut_one_refused(tmp_path):
+    file, packed = tmp_path / "a.CSV.gz", gzip.compress(b"subject,predicate,object\na,b,c\n")
+    file.write_bytes(packed)
+    assert [record.triples for record in read_graphs(file)] == [[("a", "b", "c")]]
+    for damaged in (packed[:-9], b"a | b | c", packed[:12] + b"\xff" * 9):
+        file.write_bytes(damaged)
+        with pytest.raises(InputError, match=r"a\.CSV\.gz"):
+            list(read_graphs(file))

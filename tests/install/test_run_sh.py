@@ -43,7 +43,9 @@ def test_downloads_trains_scores_and_picks_up(server, tmp_path):
     assert_refused(start("other", "--lang", "ru"), "another --work")
 
 
-@pytest.mark.parametrize("flags", ["--lang de", "--lang", "--fast", "--updates 0"])
+@pytest.mark.parametrize(
+    "flags", ["--lang de", "--lang", "--fast", "--updates 0", "--study", "--jobs 2"]
+)
 def test_bad_usage(flags):
     done = run(SCRIPT, *flags.split(), check=False)
     assert (done.returncode, done.stderr[:8]) == (2, "run.sh: ")

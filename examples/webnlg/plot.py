@@ -1,0 +1,40 @@
+"""Quality against diversity: a point for each row, and a panel for each language."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import matplotlib
+from matplotlib.figure import Figure
+from rows import LANGUAGES, METRICS, PUBLISHED
+
+from g2t_fairseq.metrics.bootstrap import Estimate
+
+_PAPERS, _OURS, _PUBLISHED = "#1f5fa8", "#c8451b", "#999999"
+
+
+def plot(studies: Mapping[str, Mapping[str, Mapping[str, Estimate]]], path: Path) -> None:
+    figure = Figure(figsize=(6.4 * len(studies), 4.4), layout="constrained")
+    panels = figure.subplots(1, len(studies), squeeze=False)[0]
+    for axes, (lang, rows) in zip(panels, studies.items(), strict=True):
+        for name, own in rows.items():
+            x, y = own["self_bleu"].value, own["bleu"].value
+            colour, label = _OURS, "our strategies"
+            if name in PUBLISHED[lang]:
+                theirs = dict(zip(METRICS, PUBLISHED[lang][name], strict=True))
+                xs, ys = [theirs["self_bleu"], x], [theirs["bleu"], y]
+                axes.plot(xs, ys, color=_PUBLISHED, linewidth=0.6)
+                axes.plot(xs[0], ys[0], "o", color=_PUBLISHED, mfc="white", label="as published")
+                colour, label = _PAPERS, "the paper's strategies, our models"
+            axes.plot(x, y, "o", color=colour, label=label)
+            axes.annotate(name, (x, y), (5, 3), textcoords="offset points", color=colour, size=8)
+        axes.set(
+            title=LANGUAGES[lang], xlabel="Self-BLEU (more varied to the right)", ylabel="BLEU"
+        )
+        axes.invert_xaxis()
+        axes.margins(x=0.12, y=0.08)
+        axes.spines[["top", "right"]].set_visible(False)
+        handles, labels = axes.get_legend_handles_labels()
+        once = dict(zip(labels, handles, strict=True))
+        axes.legend(once.values(), once, loc="lower left", frameon=False, fontsize=8)
+    with matplotlib.rc_context({"svg.hashsalt": "", "svg.fonttype": "none"}):
+        figure.savefig(path, metadata={"Date": None})

@@ -1,0 +1,108 @@
+"""Trains the models that the study's rows need, and writes each row's texts once it can.
+
+`run.sh --study` calls this. Started again, it goes on where it stopped.
+"""
+
+import argparse
+import gzip
+import os
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from pathlib import Path
+
+from rows import ROWS, training_flags
+
+from g2t_fairseq import read_graphs
+from g2t_fairseq.graphs.files import ENCODING, replacing
+from g2t_fairseq.graphs.record import to_json
+from g2t_fairseq.graphs.text_sets import read_column
+
+
+class Study:
+    def __init__(self, work: Path, lang: str, updates: int) -> None:
+        self.work, self.data, self.updates = work, work / "data", updates
+        self.results = work / "results" / lang
+        self.split = "test_seen" if (self.data / "test_seen.jsonl").exists() else "test"
+
+    def result(self, row: str) -> Path:
+        return self.results / f"{row}.jsonl.gz"
+
+    def is_trained(self, model: str) -> bool:
+        return (self.work / model / "finished").exists()
+
+    def train(self, model: str) -> None:
+        if self.is_trained(model):
+            return
+        folder = self.work / model
+        folder.mkdir(exist_ok=True)
+        flags = [*training_flags(model, self.updates), "--save-dir", folder]
+        flags += ["--validate-interval", "5", "--no-epoch-checkpoints", "--log-format", "simple"]
+        _run(f"training {model}", ["fairseq-train", self.data, *flags], folder / "train.log", "a")
+        (folder / "finished").touch()
+
+    def generate(self, name: str) -> None:
+        row, out = ROWS[name], self.work / f"{name}.out"
+        paths = [str(self.work / model / "checkpoint_last.pt") for model in row.models]
+        flags = ["--user-dir", "g2t_fairseq", "--path", os.pathsep.join(paths)]
+        flags += ["--gen-subset", self.split, "--strategy", row.strategy, "--nbest", "3"]
+        _run(f"row {name}", ["fairseq-generate", self.data, *flags], out, "w")
+        records = read_graphs(self.data / f"{self.split}.jsonl")
+        entries = read_column(out, "descriptions", ENCODING).entries
+        lines = [
+            to_json({"id": record.id, "descriptions": entry.texts}) + "\n"
+            for record, entry in zip(records, entries, strict=True)
+        ]
+        self.results.mkdir(parents=True, exist_ok=True)
+        with replacing(self.result(name), binary=True) as stream:
+            stream.write(gzip.compress("".join(lines).encode(), mtime=0))
+
+
+def _run(what: str, command: list[str | Path], log: Path, mode: str) -> None:
+    """On one thread, so that a run's figures do not depend on the number of cores."""
+    print(f"{time.strftime('%H:%M')} {what}, into {log}", file=sys.stderr)
+    with open(log, mode) as stream:
+        process = subprocess.Popen(
+            command,
+            stdout=stream,
+            stderr=subprocess.STDOUT,
+            env=os.environ | {"OMP_NUM_THREADS": "1", "PYTHONUTF8": "1"},
+        )
+        _, status, used = os.wait4(process.pid, 0)
+        if status:
+            sys.exit(f"{what} failed; see {log}")
+        print(f"{(used.ru_utime + used.ru_stime) / 60:.1f} processor minutes", file=stream)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--work", type=Path, required=True, help="with prepared data in data/")
+    parser.add_argument("--lang", required=True)
+    parser.add_argument("--updates", type=int, required=True)
+    parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="models to train at once")
+    parser.add_argument("--rows", default=",".join(ROWS), help="with commas between")
+    args = parser.parse_args()
+    wanted = [name.strip() for name in args.rows.lower().split(",") if name.strip()]
+    if not wanted or not set(wanted) <= ROWS.keys():
+        parser.error(f"--rows takes any of {', '.join(ROWS)}")
+    study = Study(args.work, args.lang, args.updates)
+    rows = [name for name in wanted if not study.result(name).exists()]
+
+    models = dict.fromkeys(model for name in rows for model in ROWS[name].models)
+    pool = ThreadPoolExecutor(args.jobs)
+    try:
+        for done in as_completed([pool.submit(study.train, model) for model in models]):
+            done.result()
+            for name in rows:
+                if (
+                    all(map(study.is_trained, ROWS[name].models))
+                    and not study.result(name).exists()
+                ):
+                    study.generate(name)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,129 @@
+"""Scores the study's results, and prints the tables of docs/results.md.
+
+`run.sh --tables` calls this.
+"""
+
+import argparse
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from statistics import fmean
+
+from rows import HERE, LANGUAGES, METRICS, PUBLISHED, PUBLISHED_MISTAKES, ROWS
+
+from g2t_fairseq import InputError, check
+from g2t_fairseq.graphs.corpus import read_corpus
+from g2t_fairseq.graphs.files import ENCODING
+from g2t_fairseq.graphs.record import Record
+from g2t_fairseq.graphs.text_sets import Column, Entry, align, read_column
+from g2t_fairseq.metrics.bootstrap import estimates
+from g2t_fairseq.metrics.protocols import PAPER
+from g2t_fairseq.metrics.scores import LABELS
+from g2t_fairseq.metrics.statistics import statistics
+
+# Each tests a claim of the paper's, or of ours.
+PAIRS = (
+    ("sample", "beam"),
+    ("top-k", "beam"),
+    ("stochastic", "beam"),
+    ("stochastic-ensemble", "beam"),
+    ("stochastic-ensemble", "ensemble"),
+    ("plan-latent", "stochastic"),
+    ("select-cge", "ensemble"),
+    ("select-vae", "stochastic-ensemble"),
+)
+KINDS = ("spelling", "omission", "repetition", "addition")
+
+
+class Results:
+    """One language's rows, on the test graphs whose categories training has."""
+
+    def __init__(self, folder: Path, corpus: Path, lang: str) -> None:
+        self.lang = lang
+        splits = read_corpus(corpus, lang, ENCODING)
+        seen = {record.fields.get("category") for record in splits["train"]}
+        self.records = [r for r in splits["test"] if r.fields.get("category") in seen]
+        files = {name: folder / f"{name}.jsonl.gz" for name in ROWS}
+        self.texts = {n: _texts(file, self.records) for n, file in files.items() if file.exists()}
+        references = [record.references for record in self.records]
+        self.statistics = {n: statistics(own, references, PAPER) for n, own in self.texts.items()}
+        found = estimates(list(self.statistics.values()), PAPER)
+        self.estimates = dict(zip(self.statistics, found, strict=True))
+
+    def scores(self) -> str:
+        rows = []
+        for name, row in ROWS.items():
+            published = [f" ({value:.2f})" for value in PUBLISHED[self.lang].get(name, ())]
+            cells = ["not run"] * len(METRICS)
+            if name in self.estimates:
+                own = [self.estimates[name][metric] for metric in METRICS]
+                cells = [f"{e.value:.2f} ±{(e.high - e.low) / 2:.1f}" for e in own]
+            if published:
+                cells = [ours + theirs for ours, theirs in zip(cells, published, strict=True)]
+            rows.append([row.title, *cells])
+        return _table([LANGUAGES[self.lang], *(LABELS[metric] for metric in METRICS)], rows)
+
+    def differences(self) -> str:
+        rows = []
+        for name, other in PAIRS:
+            if {name, other} <= self.statistics.keys():
+                base, own = estimates([self.statistics[other], self.statistics[name]], PAPER)
+                cells = [f"{own[m].value - base[m].value:+.2f} (p {own[m].p:.3f})" for m in METRICS]
+                rows.append([f"`{name}` less `{other}`", *cells])
+        return _table([LANGUAGES[self.lang], *(LABELS[metric] for metric in METRICS)], rows)
+
+    def mistakes(self) -> str:
+        rows = []
+        titles = {ROWS[name].title: (name, own) for name, own in self.texts.items()}
+        titles["The references"] = ("", [record.references for record in self.records])
+        for title, (name, texts) in titles.items():
+            found = [
+                {finding["kind"] for finding in findings}
+                for record, own in zip(self.records, texts, strict=True)
+                for findings in check(record.triples, own)
+            ]
+            cells = [f"{100 * fmean(kind in kinds for kinds in found):.1f}%" for kind in KINDS]
+            for place, rate in enumerate(PUBLISHED_MISTAKES.get(name, ())):
+                cells[place] += f" ({rate:.0%})"
+            rows.append([title, *cells])
+        return _table(["Texts with a finding", *(kind.capitalize() for kind in KINDS)], rows)
+
+
+def _texts(file: Path, records: list[Record]) -> list[list[str]]:
+    graphs = Column("the test set", [Entry(r.id, [], r.where) for r in records], plain=False)
+    _, entries = align([graphs, read_column(file, "descriptions", ENCODING)])
+    return [entry.texts for entry in entries]
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [f"| {' | '.join(cells)} |" for cells in (header, *rows)]
+    return "\n".join([lines[0], "|" + "---|" * len(header), *lines[1:]])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True, help="WebNLG, as a folder or zip")
+    parser.add_argument("--results", type=Path, default=HERE / "results")
+    parser.add_argument("--lang", choices=LANGUAGES, help="default: both")
+    parser.add_argument("--plot", type=Path, help="an .svg or .png of quality against diversity")
+    args = parser.parse_args()
+    languages = [args.lang] if args.lang else list(LANGUAGES)
+    languages = [lang for lang in languages if any(args.results.glob(f"{lang}/*.jsonl.gz"))]
+    if not languages:
+        raise InputError("holds no results", args.results)
+    studies = [Results(args.results / lang, args.data, lang) for lang in languages]
+    tables = [each.scores() for each in studies] + [each.differences() for each in studies]
+    # The check knows English only.
+    print("\n\n".join(tables + [each.mistakes() for each in studies if each.lang == "en"]))
+    if args.plot:
+        from plot import plot
+
+        plot({each.lang: each.estimates for each in studies}, args.plot)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except InputError as error:
+        print(f"tables: {error}", file=sys.stderr)
+        sys.exit(2)
