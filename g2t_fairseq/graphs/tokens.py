@@ -1,6 +1,7 @@
 """Reversible tokenising."""
 
 import re
+import unicodedata
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # kana and ideographs, written without spaces
 _TOKEN = re.compile(rf"( ?)([^\W\d{_UNSPACED}]+|\d+|\S)")
@@ -8,8 +9,9 @@ _BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 
 
 def tidy(text: str) -> str:
-    """The text on one line, with single spaces. This is all that tokenising loses."""
-    return _BLANKS.sub(" ", text).strip()
+    """The text on one line, with single spaces and composed accents. This is all that
+    tokenising loses."""
+    return _BLANKS.sub(" ", unicodedata.normalize("NFC", text)).strip()
 
 
 def tokenise(text: str) -> list[tuple[bool, str]]:

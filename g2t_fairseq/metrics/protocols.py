@@ -1,6 +1,7 @@
 """The conventions under which texts are compared."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -24,7 +25,7 @@ class Protocol:
 
 PAPER = Protocol(
     name="paper",
-    normalise=lambda text: " ".join(_WORD_OR_MARK.findall(text.lower())),
+    normalise=lambda text: " ".join(_WORD_OR_MARK.findall(unicodedata.normalize("NFC", text).lower())),
     tokenise=str,
     references=3,
     strict_orders=True,

@@ -111,3 +111,7 @@ def test_slots(obj, text, shown, back):
 def test_a_slot_writes_any_name_exactly(name):
     graph = levi.from_triples([(name, "is", name)], VOCABULARY)
     assert decode_text([len(VOCABULARY), EOS], graph, VOCABULARY) == forms_of(name)[""]
+
+
+def test_a_name_is_the_same_however_its_accents_are_encoded():
+    assert entity_name("Ko\u0308ln") == "K\u00f6ln"

@@ -156,3 +156,7 @@ def test_command_starts_without_torch(files):
     assert "scipy" in imported
     assert not imported & {"torch", "fairseq"}
     assert done.stdout.startswith("BLEU")
+
+
+def test_an_accent_counts_the_same_however_it_is_encoded():
+    assert score([["Zoe\u0308 was born here."]], [["Zo\u00eb was born here."]]).chrf > 99.99
