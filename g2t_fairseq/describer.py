@@ -8,6 +8,7 @@ from typing import Any
 import torch
 from numpy.random import SeedSequence
 
+from g2t_fairseq.decoding.job import Text
 from g2t_fairseq.decoding.settings import Settings
 from g2t_fairseq.decoding.strategies import check_models, generate
 from g2t_fairseq.graphs import levi, pieces
@@ -55,13 +56,23 @@ class Describer:
                 torch.manual_seed(int(SeedSequence([settings.seed, done]).generate_state(1)[0]))
                 sets = iter(generate(self._models, self._vocabulary, flat, settings))
             for own in parted:
-                by_output = zip(*islice(sets, len(own)), strict=True)
-                yield [" ".join(piece.text for piece in texts) for texts in by_output]
+                yield _joined(list(islice(sets, len(own))))
             done += len(batch)
 
     def _pieces(self, triples: Graph, where: str) -> list[levi.Levi]:
         facts = levi.named(checked_triples(triples, where))
         if not facts:
             raise InputError("no triples", where)
-        parts = pieces.split(facts, self._largest)
+        parts = pieces.split(facts, self._largest, self._models[0].familiar.facts)
         return [levi.from_facts(part, self._vocabulary) for part in parts]
+
+
+def _joined(parts: list[list[Text]]) -> list[str]:
+    """Each piece's first texts, then its second, and so on. A stilted one gives way to its piece's
+    best, unless the whole would then repeat an earlier one."""
+    joined: list[str] = []
+    for texts in zip(*parts, strict=True):
+        pairs = zip(texts, parts, strict=True)
+        smooth = " ".join((part[0] if text.stilted else text).text for text, part in pairs)
+        joined.append(" ".join(text.text for text in texts) if smooth in joined else smooth)
+    return joined

@@ -23,6 +23,7 @@ class Text(NamedTuple):
     text: str
     score: float
     log_probs: list[float]  # one for each decoding step
+    stilted: bool = False  # good only as a whole description, and for want of others
 
 
 def longest_text(graph: Levi) -> int:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from g2t_fairseq.decoding import lone_fact
 from g2t_fairseq.decoding.choice import choose, reference_sets
 from g2t_fairseq.decoding.job import Job, Text, graph_random
 from g2t_fairseq.decoding.settings import Settings
@@ -17,42 +18,46 @@ LEAST_SHARE = 0.03
 STOPS = (".", "!", "?", "。")
 # What a candidate loses, in BLEU points of one matched pair.
 FAULT_COST = 30.0
-DOUBT_COST = 30.0  # for each nat by which its least likely token is below UNLIKELY
+DOUBT_COST = 10.0  # for each nat by which its least likely token is below UNLIKELY
 UNLIKELY = -3.5
+STILTED_COST = 100.0
 UNFINISHED_COST = 1000.0  # more than any text can gain
 # Multi-Score alone would buy variety with quality, so each member's own expected BLEU counts too.
-OWN_MERIT = 0.7
+OWN_MERIT = 0.4
 
 
 def select(jobs: Sequence[Job], settings: Settings) -> list[list[Text]]:
     count = max(settings.pool, settings.n)
     samples = [job.samples(count, settings.latent_scale, TEMPERATURE, LEAST_SHARE) for job in jobs]
     beams = [job.beams(1, 0, keep=settings.beam) for job in jobs]
-    return [
-        best_set(
-            graph,
-            [text for own in samples for text in own[index]],
-            [text for own in beams for text in own[index]],
-            settings,
-            checked=jobs[0].vocabulary.is_latin,
-        )
-        for index, graph in enumerate(jobs[0].graphs)
-    ]
+    sets = []
+    for index, graph in enumerate(jobs[0].graphs):
+        drawn = [text for own in samples for text in own[index]]
+        found = [text for own in beams for text in own[index]]
+        candidates = found + drawn
+        if lone_fact.is_lone_new_fact(graph, jobs[0].model.familiar):
+            candidates = lone_fact.candidates(graph, found[0], candidates)
+        sets.append(best_set(graph, drawn, candidates, settings, jobs[0].vocabulary.is_latin))
+    return sets
 
 
 def best_set(
-    graph: Levi, samples: list[Text], beams: list[Text], settings: Settings, checked: bool = True
+    graph: Levi,
+    samples: list[Text],
+    candidates: list[Text],
+    settings: Settings,
+    checked: bool = True,
 ) -> list[Text]:
-    """Texts that differ only in case or spacing count as one. Those in another script cannot be
-    `checked`, since they translate the graph's names."""
+    """`samples` stand in for the references. Texts that differ only in case or spacing count as
+    one. Those in another script cannot be `checked`, since they translate the graph's names."""
     pool: dict[str, Text] = {}
-    keys = [PAPER.normalise(text.text).replace(" ", "") for text in beams + samples]
-    for key, text in zip(keys, beams + samples, strict=True):
+    keys = [PAPER.normalise(text.text).replace(" ", "") for text in candidates + samples]
+    for key, text in zip(keys, candidates + samples, strict=True):
         pool.setdefault(key, text)
     place = {key: index for index, key in enumerate(pool)}
-    texts = list(pool.values())
-    scores = pairwise_bleu([PAPER.normalise(text.text) for text in texts], PAPER)
-    scores = scores[:, [place[key] for key in keys[len(beams) :]]]
+    scores = pairwise_bleu([PAPER.normalise(text.text) for text in pool.values()], PAPER)
+    texts = list(pool.values())[: len(set(keys[: len(candidates)]))]
+    scores = scores[: len(texts), [place[key] for key in keys[len(candidates) :]]]
 
     costs = _flaws(texts) + (_unfaithfulness(texts, graph) if checked else 0)
     if settings.coherence_weight:
@@ -69,15 +74,17 @@ def _flaws(texts: list[Text]) -> np.ndarray:
     that the model itself finds unlikely."""
     unfinished = [not text.text.rstrip("\"'”»)").endswith(STOPS) for text in texts]
     doubts = [max(UNLIKELY - min(text.log_probs, default=0), 0) for text in texts]
-    return UNFINISHED_COST * np.array(unfinished) + DOUBT_COST * np.array(doubts)
+    costs = UNFINISHED_COST * np.array(unfinished) + DOUBT_COST * np.array(doubts)
+    return costs + STILTED_COST * np.array([text.stilted for text in texts])
 
 
 def _unfaithfulness(texts: list[Text], graph: Levi) -> np.ndarray:
     checker = Checker(graph.facts)
+    # The check does not look for predicates, but a model has no other words for a new one.
+    needed = [forms.values() for forms in graph.wordings.values()]
     faults = [
-        len(checker.findings(text))
-        + sum(not any(map(text.count, forms.values())) for forms in graph.wordings.values())
-        for text, _, _ in texts
+        len(checker.findings(each.text)) + sum(not any(map(each.text.count, n)) for n in needed)
+        for each in texts
     ]
     return FAULT_COST * np.array(faults)
 

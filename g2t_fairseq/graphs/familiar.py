@@ -7,6 +7,7 @@ means what a similar name did. The marks tell it to assume nothing (see `augment
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from g2t_fairseq.graphs.forms import DEFAULT
@@ -56,20 +57,27 @@ class Familiar:
 
     @classmethod
     def from_state(cls, state: Mapping[str, Any]) -> "Familiar":
-        facts, predicates = state.get("facts"), state["predicates"]
+        facts, predicates = state["facts"], state["predicates"]
         return cls(
             int(state["largest_graph"]),
             None if facts is None else frozenset((s, p, o) for s, p, o in facts),
             None if predicates is None else frozenset(predicates),
         )
 
+    @cached_property
+    def _facts_of(self) -> Counter[str]:
+        return Counter(predicate for _, predicate, _ in self.facts or ())
+
     def marked(self, graph: Levi) -> Levi:
         """The graph as the model is to read it."""
         if self.facts is None:
             return graph
         wordings: dict[str, Wording] = {}
-        for _, predicate, obj in graph.facts:
-            if self.predicates is not None and predicate not in self.predicates:
+        for subject, predicate, obj in graph.facts:
+            if self.predicates is None or (subject, predicate, obj) in self.facts:
+                continue
+            # One fact is too few to learn how to say others.
+            if predicate not in self.predicates or self._facts_of[predicate] == 1:
                 wordings.setdefault(predicate, wording(predicate, obj))
         return marked(graph, [fact not in self.facts for fact in graph.facts], wordings)
 

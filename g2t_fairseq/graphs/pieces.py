@@ -1,7 +1,7 @@
 """Splitting a graph into connected pieces that a model can describe."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from g2t_fairseq.graphs.record import Triple
 
@@ -38,22 +38,26 @@ def _by_subject(facts: Sequence[Triple]) -> Iterator[list[Triple]]:
             waiting += [obj for _, _, obj in reversed(group)]
 
 
-def split(facts: Sequence[Triple], largest: int) -> list[list[Triple]]:
+def split(
+    facts: Sequence[Triple], largest: int, known: Collection[Triple] | None = None
+) -> list[list[Triple]]:
     """Every fact once, in the order of the input, with an entity before those that it leads to.
 
-    Unconnected parts are always parted. A part stays whole if it has at most `largest` facts.
+    Unconnected parts are always parted. A part stays whole if it has at most `largest` facts. One
+    that is mostly outside the `known` facts goes by subject, or a model mixes up whose is whose.
     """
     size = min(PIECE, largest)
     pieces: list[list[Triple]] = []
     for component in _components(facts):
-        if len(component) <= largest:
+        is_new = known is not None and 2 * sum(f in known for f in component) < len(component)
+        if len(component) <= largest and not (is_new and len({s for s, _, _ in component}) > 1):
             pieces.append(component)
             continue
         for group in _by_subject(component):
             count = -(-len(group) // size)
             for n in range(count):
                 chunk = group[n * len(group) // count : (n + 1) * len(group) // count]
-                last = pieces[-1] if pieces else []
+                last = pieces[-1] if pieces and not is_new else []
                 if last and len(last) + len(chunk) <= size and len(_components(last + chunk)) == 1:
                     last += chunk
                 else:

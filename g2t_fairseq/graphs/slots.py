@@ -109,6 +109,11 @@ def _is_fragment(tokens: list[tuple[bool, str]], start: int, end: int) -> bool:
 def decode_text(ids: list[int], graph: Levi, vocabulary: Vocabulary) -> str:
     """The text, with names in place of slots. A form that a name lacks gives its default."""
     forms = slot_forms(graph)
+    for _, relation, node in graph.triples:
+        # With a new predicate, a model has no words of its own for the unit.
+        if graph.names[relation] in graph.wordings and "unit" in (own := forms[node]):
+            bare = {DEFAULT: "unit", "whole": "whole_unit", "grouped": "grouped_unit"}
+            forms[node] = own | {form: own[full] for form, full in bare.items()}
     text = b""
     for before, index, after in zip([EOS, *ids], ids, [*ids[1:], EOS], strict=False):
         slot = index - len(vocabulary)
@@ -123,12 +128,12 @@ def decode_text(ids: list[int], graph: Levi, vocabulary: Vocabulary) -> str:
         if before == GLUE:
             text += name.encode()
         else:
-            text = _with_article_mended(text, name) if before < len(vocabulary) else text
+            text = with_article_mended(text, name) if before < len(vocabulary) else text
             text += b" " + name.encode()
     return tidy(text.decode(errors="ignore"))
 
 
-def _with_article_mended(text: bytes, name: str) -> bytes:
+def with_article_mended(text: bytes, name: str) -> bytes:
     """The model chose the article before it knew how the name would start."""
     rest, _, last = text.rpartition(b" ")
     if last in (b"the", b"The") and name.startswith("The "):

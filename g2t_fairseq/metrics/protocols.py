@@ -25,7 +25,9 @@ class Protocol:
 
 PAPER = Protocol(
     name="paper",
-    normalise=lambda text: " ".join(_WORD_OR_MARK.findall(unicodedata.normalize("NFC", text).lower())),
+    normalise=lambda text: " ".join(
+        _WORD_OR_MARK.findall(unicodedata.normalize("NFC", text).lower())
+    ),
     tokenise=str,
     references=3,
     strict_orders=True,

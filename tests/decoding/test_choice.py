@@ -51,8 +51,8 @@ def test_faithful_and_distinct_texts_win_over_frequent_ones(data):
     faithful = ["Zed was born in Quenby.", "Quenby is where Zed was born."]
     texts = ["Zed was born in Paris."] * 4 + faithful * 3 + ["Zed was born in quenby ."]
     samples = [Text(text, 0, []) for text in texts]
-    assert [each.text for each in best_set(graph, samples, [], Settings(n=2))] == faithful
-    assert len(best_set(graph, samples, [], Settings(n=5))) == 5
+    assert [each.text for each in best_set(graph, samples, samples, Settings(n=2))] == faithful
+    assert len(best_set(graph, samples, samples, Settings(n=5))) == 5
 
 
 def test_an_unfamiliar_predicate_is_kept(data):
@@ -60,22 +60,22 @@ def test_an_unfamiliar_predicate_is_kept(data):
     good = "Zed was founded in Quenby."
     samples = [Text(text, 0, []) for text in ["Zed is from Quenby."] * 4 + [good] * 3]
     marked = Familiar(7, frozenset(), frozenset()).marked(graph)
-    assert best_set(marked, samples, [], Settings(n=1))[0].text == good
-    assert best_set(graph, samples, [], Settings(n=1))[0].text != good
+    assert best_set(marked, samples, samples, Settings(n=1))[0].text == good
+    assert best_set(graph, samples, samples, Settings(n=1))[0].text != good
 
 
 def test_a_text_that_stops_short_loses(data):
     graph = levi.from_triples([("Zed", "birthPlace", "Quenby")], data.vocabulary)
     samples = [Text("Zed was born in Quenby.", 0, [])] * 3
     beams = [Text(text, 0, []) for text in ("Zed was born in Quenby and", "Quenby bore Zed.")]
-    assert best_set(graph, samples, beams, Settings(n=2))[1].text == "Quenby bore Zed."
+    assert best_set(graph, samples, beams + samples, Settings(n=2))[1].text == "Quenby bore Zed."
 
 
 def test_a_text_that_the_model_doubts_loses(data):
     graph = levi.from_triples([("Zed", "knows", "Quenby")], data.vocabulary)
     samples = [Text("Zed knows Quenby.", 0, [-0.1])] * 3
-    beams = [Text("The Zed knows Quenby.", 0, [-8]), Text("It is Zed that knows Quenby.", 0, [-3])]
-    assert best_set(graph, samples, beams, Settings(n=2))[1].text == beams[1].text
+    beams = [Text("The Zed knows Quenby.", 0, [-12]), Text("It is Zed that knows Quenby.", 0, [-3])]
+    assert best_set(graph, samples, beams + samples, Settings(n=2))[1].text == beams[1].text
 
 
 def test_translated_names_are_no_faults():
@@ -83,4 +83,4 @@ def test_translated_names_are_no_faults():
     whole, short = "Известный Зед родился в Квенби.", "Он родился там."
     samples = [Text(text, 0, []) for text in [whole] * 4 + [short] * 3]
     assert not Vocabulary.learn([whole, short, "Zed"], 10).is_latin
-    assert best_set(graph, samples, [], Settings(n=1), checked=False)[0].text == whole
+    assert best_set(graph, samples, samples, Settings(n=1), checked=False)[0].text == whole

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -139,3 +140,48 @@ def test_bare_run_sh_fine_tunes_the_english_model(tmp_path):
 def test_each_batch_of_graphs_has_chance_of_its_own(describer):
     sets = list(describer.describe_all([ADA] * 256, n=1, strategy="top-k"))
     assert sets[:128] != sets[128:]
+
+
+@pytest.mark.parametrize(
+    "fact, best, other",
+    [
+        (
+            "Aspirin treats Headache",
+            "Aspirin treats Headache.",
+            "It is Aspirin that treats Headache.",
+        ),
+        ("Zed discoveredBy Ada", "Zed was discovered by Ada.", "Ada discovered Zed."),
+        (
+            "Paris capitalOf France",
+            "Paris is the capital of France.",
+            "It is Paris that is the capital of France.",
+        ),
+        ("Zed numberOfBeds 380", "Zed has 380 beds.", "Zed has a total of 380 beds."),
+    ],
+)
+def test_a_lone_new_fact_is_said_in_three_sound_ways(describer, fact, best, other):
+    texts = describer.describe([fact.split()])
+    assert (texts[0], len(set(texts))) == (best, 3)
+    assert other in texts
+
+
+def test_nothing_is_assumed_of_a_new_subject(describer):
+    life = [
+        *ADA,
+        ["Ada_Lovelace", "birthDate", "1815-12-10"],
+        ["Ada_Lovelace", "knownFor", "Notes"],
+    ]
+    texts = describer.describe(life) + describer.describe([["London", "country", "England"]])
+    assert not re.search(r"\b(he|his|she|her|it|its|which|dish|food)\b", " ".join(texts).lower())
+
+
+def test_a_unit_stays_with_its_number(describer):
+    graph = [["Nimbrel", "topSpeed", "210 (km/h)"], ["Nimbrel", "maker", "Zed"]]
+    assert all("210 km/h" in text for text in describer.describe(graph))
+
+
+def test_a_chain_of_new_facts_keeps_each_with_its_subject(describer):
+    chain = [["Alice", "knows", "Bob"], ["Bob", "worksFor", "Acme"], ["Acme", "locatedIn", "Bonn"]]
+    texts = describer.describe(chain)
+    assert texts[0] == "Alice knows Bob. Bob works for Acme. Acme is located in Bonn."
+    assert len(set(texts)) == 3

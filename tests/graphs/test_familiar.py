@@ -10,6 +10,7 @@ from g2t_fairseq.graphs.wording import Use, wording
 
 BYTES = Vocabulary([], [])
 ADA, BOB = ("Ada", "birth place", "London"), ("Bob", "birth place", "Paris")
+CY = ("Cy", "birth place", "Rome")
 
 
 @pytest.mark.parametrize(
@@ -65,7 +66,7 @@ def marks(familiar, *facts):
 
 
 def test_only_new_facts_are_marked():
-    training = examples([ADA], [ADA])
+    training = examples([ADA, CY], [ADA, CY])
     assert marks(Familiar.of(training, augmented=True), ADA, BOB) == [False, True]
     assert marks(Familiar.of(training, augmented=False), ADA, BOB) == [False, False]
 
@@ -91,3 +92,9 @@ def test_fine_tuning_adds_to_what_was_familiar():
         both = Familiar.of(later, augmented).after(earlier, later)
         assert both == Familiar(2, {ADA, BOB}, {"birth place", "mouth"})
         assert Familiar.from_state(both.state()) == both
+
+
+def test_a_predicate_of_one_training_fact_is_new_in_any_other():
+    familiar = Familiar.of(examples([ADA], [ADA]), augmented=True)
+    worded = [familiar.marked(levi.from_facts([fact], BYTES)).wordings for fact in (ADA, BOB)]
+    assert [list(each) for each in worded] == [[], ["birth place"]]

@@ -150,6 +150,7 @@ def test_pieces_introduce_an_entity_before_describing_it():
     person = [("Zed", "home", "town")] + [("Zed", f"p{n}", f"z{n}") for n in range(5)]
     assert split(town + person, 7) == [person[:3], person[3:], town]
     assert split(town + person, 10) == [town + person]
+    assert split(person[:1] + town[:3], 10, known=town[:1]) == [person[:1], town[:3]]
 
 
 def test_a_compressed_file_is_read_and_a_cut_one_refused(tmp_path):
