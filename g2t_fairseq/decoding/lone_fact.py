@@ -39,5 +39,5 @@ def candidates(graph: Levi, best: Text, others: list[Text]) -> list[Text]:
             before, noun = clause.split(" has a ", 1)
             clause = f"{with_article_mended(f'{before} has a'.encode(), noun).decode()} {noun}"
         clause = clause.format(s=name, o=objects.get(frame.forms[0], obj))
-        framed.append(Text(clause.removesuffix(".") + ".", 0, [0], frame.alone))
+        framed.append(Text(clause.removesuffix(".") + ".", 0.0, [0.0], frame.alone))
     return [best, *sure, *framed]

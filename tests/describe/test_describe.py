@@ -185,3 +185,9 @@ def test_a_chain_of_new_facts_keeps_each_with_its_subject(describer):
     texts = describer.describe(chain)
     assert texts[0] == "Alice knows Bob. Bob works for Acme. Acme is located in Bonn."
     assert len(set(texts)) == 3
+
+
+def test_fairseq_prints_a_lone_new_facts_texts_too(describer):
+    flags = ["--user-dir", "g2t_fairseq", "--path", SHIPPED, "--strategy", "select", "--nbest", 3]
+    done = run("fairseq-interactive", *flags, input="Zed | treats | Gout\n")
+    assert generated(done.stdout) == [describer.describe([["Zed", "treats", "Gout"]])]
