@@ -1,17 +1,17 @@
 """The English word lists behind the faithfulness check. Model-written; lower case, no accents."""
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-FUNCTION_WORDS = _words(
+FUNCTION_WORDS = word_set(
     """a an the of in on at to for from by with and or as is are was were be been it its he she
     his her they their this that these those there which who whose where when de del la le el di
     da do du van von der den s i"""
 )
 # Nouns that say what kind of thing a name is. Texts capitalise them, add them and drop them.
-KINDS = _words(
+KINDS = word_set(
     """language people airport international university college school institute city county
     state states province region district township town village island islands republic kingdom
     club football fc f c sc afc league cup team stadium arena river lake sea mount music band

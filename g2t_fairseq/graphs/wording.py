@@ -7,6 +7,8 @@ import re
 from enum import IntEnum
 from typing import NamedTuple
 
+from g2t_fairseq.graphs.lexicon import word_set
+
 
 class Use(IntEnum):
     """Models read these numbers, so they are part of the checkpoint's format."""
@@ -24,24 +26,20 @@ class Wording(NamedTuple):
     active: str = ""
 
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_PREPOSITIONS = _words(
+_PREPOSITIONS = word_set(
     """of by in on at to for from with as into onto through over under near between within against
     about after before during since until via than upon around across along above below behind"""
 )
-_AUXILIARIES = _words("is are was were can could may might must will should does did had")
-_IRREGULAR = _words(
+_AUXILIARIES = word_set("is are was were can could may might must will should does did had")
+_IRREGULAR = word_set(
     """born built made known written given held found shown sold set taken drawn grown spoken sung
     won taught bought led shot run kept seen sent begun chosen driven flown worn eaten beaten"""
 )
-_PASTS = _words("wrote drew sang began ran became gave took met left lost fought flew grew spoke")
+_PASTS = word_set("wrote drew sang began ran became gave took met left lost fought flew grew spoke")
 # These end in -ed, and are nouns all the same.
-_NOT_PARTICIPLES = _words("speed breed seed feed bed shed creed need deed weed hundred watershed")
+_NOT_PARTICIPLES = word_set("speed breed seed feed bed shed creed need deed weed hundred watershed")
 # Participles that tell how things stand, and so go with "is".
-_STATES = _words(
+_STATES = word_set(
     """located situated based known owned operated maintained managed used related associated
     affiliated connected headquartered married spoken made composed bordered surrounded governed
     powered found contained included involved interested linked licensed required caused treated
@@ -49,7 +47,7 @@ _STATES = _words(
     dedicated derived supported administered covered crossed eaten grown sold regulated"""
 )
 # A subject does these itself, whatever follows.
-_INTRANSITIVE = _words(
+_INTRANSITIVE = word_set(
     """died lived worked studied graduated appeared starred acted competed participated retired
     resided collaborated moved emigrated originated occurred happened started ended premiered
     debuted belonged contributed specialized specialised opened closed"""
@@ -60,7 +58,7 @@ _INTRANSITIVE_WITH = {
     "performed": ("with",),
     "taught": ("at",),
 }
-_VERBS = _words(
+_VERBS = word_set(
     """knows likes loves owns uses contains includes crosses borders produces makes manufactures
     develops publishes sells employs manages operates leads follows precedes succeeds replaces
     treats causes prevents inhibits activates affects requires supports provides offers serves
@@ -70,8 +68,8 @@ _VERBS = _words(
     enables generates emits consumes supplies funds sponsors maintains influences involves defines
     measures stores carries protects feeds pollinates overlaps touches accepts calls trains"""
 )
-_ADJECTIVES = _words("north south east west northeast northwest southeast southwest capable part")
-_ONE_OF_MANY = _words(
+_ADJECTIVES = word_set("north south east west northeast northwest southeast southwest capable part")
+_ONE_OF_MANY = word_set(
     """member type kind subclass subtype instance student citizen resident friend child parent
     sibling subsidiary tributary example variant symptom component graduate employee alumnus
     colleague neighbour neighbor native fan cause division branch descendant ancestor ingredient"""
