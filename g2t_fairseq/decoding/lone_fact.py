@@ -7,7 +7,7 @@ only its sure texts are kept, and the frames for the predicate's use make up the
 from g2t_fairseq.augmentation.frames import by_use
 from g2t_fairseq.decoding.job import Text
 from g2t_fairseq.graphs.familiar import Familiar
-from g2t_fairseq.graphs.forms import DEFAULT, forms_of
+from g2t_fairseq.graphs.forms import DEFAULT
 from g2t_fairseq.graphs.levi import Levi
 from g2t_fairseq.graphs.slots import slot_forms, with_article_mended
 from g2t_fairseq.graphs.wording import Use, wording
@@ -23,8 +23,9 @@ def is_lone_new_fact(graph: Levi, familiar: Familiar) -> bool:
 
 def candidates(graph: Levi, best: Text, others: list[Text]) -> list[Text]:
     ((_, predicate, obj),) = graph.facts
-    worded, name = wording(predicate, obj), slot_forms(graph)[0][DEFAULT]
-    objects = forms_of(obj) | {DEFAULT: slot_forms(graph)[graph.triples[0][2]][DEFAULT]}
+    ((subject_node, _, object_node),) = graph.triples
+    worded, forms = wording(predicate, obj), slot_forms(graph)
+    name, objects = forms[subject_node][DEFAULT], forms[object_node]
     sure = [
         text
         for text in others

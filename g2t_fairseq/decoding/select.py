@@ -50,14 +50,19 @@ def best_set(
 ) -> list[Text]:
     """`samples` stand in for the references. Texts that differ only in case or spacing count as
     one. Those in another script cannot be `checked`, since they translate the graph's names."""
-    pool: dict[str, Text] = {}
-    keys = [PAPER.normalise(text.text).replace(" ", "") for text in candidates + samples]
-    for key, text in zip(keys, candidates + samples, strict=True):
-        pool.setdefault(key, text)
-    place = {key: index for index, key in enumerate(pool)}
-    scores = pairwise_bleu([PAPER.normalise(text.text) for text in pool.values()], PAPER)
-    texts = list(pool.values())[: len(set(keys[: len(candidates)]))]
-    scores = scores[: len(texts), [place[key] for key in keys[len(candidates) :]]]
+    place: dict[str, int] = {}
+    distinct: list[str] = []  # normalised, the candidates first
+    texts, places = [], []
+    for number, text in enumerate(candidates + samples):
+        normalised = PAPER.normalise(text.text)
+        key = normalised.replace(" ", "")
+        if key not in place:
+            place[key] = len(distinct)
+            distinct.append(normalised)
+            if number < len(candidates):
+                texts.append(text)
+        places.append(place[key])
+    scores = pairwise_bleu(distinct, PAPER)[: len(texts), places[len(candidates) :]]
 
     costs = _flaws(texts) + (_unfaithfulness(texts, graph) if checked else 0)
     if settings.coherence_weight:
