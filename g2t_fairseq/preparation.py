@@ -5,7 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from g2t_fairseq.graphs import levi, prepared
-from g2t_fairseq.graphs.corpus import read_corpus
+from g2t_fairseq.graphs.corpus import category_of, read_corpus, seen_and_unseen
 from g2t_fairseq.graphs.errors import InputError
 from g2t_fairseq.graphs.files import ENCODING
 from g2t_fairseq.graphs.record import Record
@@ -49,7 +49,7 @@ def prepare(
         from g2t_fairseq.tasks.checkpoint import read_checkpoint  # loads torch
 
         vocabulary = read_checkpoint(model)[1].vocabulary
-    splits |= _seen_and_unseen(splits)
+    splits |= seen_and_unseen(splits)
     rows = {
         split: [(record.fields, _example(record, vocabulary)) for record in records]
         for split, records in splits.items()
@@ -76,27 +76,11 @@ def _training_texts(records: list[Record]) -> list[str]:
     return texts
 
 
-def _category(record: Record) -> str:
-    return str(record.fields.get("category"))
-
-
 def _without(records: list[Record], categories: Collection[str], where: object) -> list[Record]:
-    known = {_category(record) for record in records}
+    known = {category_of(record) for record in records}
     if not set(categories) < known:
         raise InputError(f"can hold out only some of: {', '.join(sorted(known))}", where)
-    return [record for record in records if _category(record) not in categories]
-
-
-def _seen_and_unseen(splits: dict[str, list[Record]]) -> dict[str, list[Record]]:
-    """Dev and test, parted by whether training has a graph's category, where that parts them."""
-    known = {_category(record) for record in splits["train"]}
-    parts: dict[str, list[Record]] = {}
-    for split, records in splits.items():
-        seen = [record for record in records if _category(record) in known]
-        unseen = [record for record in records if _category(record) not in known]
-        if seen and unseen:
-            parts |= {f"{split}_seen": seen, f"{split}_unseen": unseen}
-    return parts
+    return [record for record in records if category_of(record) not in categories]
 
 
 def _example(record: Record, vocabulary: Vocabulary) -> prepared.Example:

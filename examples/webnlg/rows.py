@@ -1,5 +1,6 @@
 """The study's models and rows, with the figures that Han, Beck and Cohn (2021) published."""
 
+import shlex
 from pathlib import Path
 from typing import NamedTuple
 
@@ -7,12 +8,7 @@ HERE = Path(__file__).parent
 LANGUAGES = {"en": "English", "ru": "Russian"}
 METRICS = ("bleu", "chrf", "self_bleu", "ms_bleu", "ms_chrf")
 
-RECIPE = [
-    word
-    for line in (HERE / "train.flags").read_text().splitlines()
-    if not line.startswith("#")
-    for word in line.split()
-]
+RECIPE = shlex.split((HERE / "train.flags").read_text(), comments=True)
 # The paper has no augmentation, and without it a model needs more dropout.
 _PLAIN = "--augment 0 --dropout 0.15"
 _ARCHITECTURES = {

@@ -12,7 +12,7 @@ from statistics import fmean
 from rows import HERE, LANGUAGES, METRICS, PUBLISHED, PUBLISHED_MISTAKES, ROWS
 
 from g2t_fairseq import InputError, check
-from g2t_fairseq.graphs.corpus import read_corpus
+from g2t_fairseq.graphs.corpus import read_corpus, seen_and_unseen
 from g2t_fairseq.graphs.files import ENCODING
 from g2t_fairseq.graphs.record import Record
 from g2t_fairseq.graphs.text_sets import Column, Entry, align, read_column
@@ -41,8 +41,7 @@ class Results:
     def __init__(self, folder: Path, corpus: Path, lang: str) -> None:
         self.lang = lang
         splits = read_corpus(corpus, lang, ENCODING)
-        seen = {record.fields.get("category") for record in splits["train"]}
-        self.records = [r for r in splits["test"] if r.fields.get("category") in seen]
+        self.records = seen_and_unseen(splits).get("test_seen", splits["test"])
         files = {name: folder / f"{name}.jsonl.gz" for name in ROWS}
         self.texts = {n: _texts(file, self.records) for n, file in files.items() if file.exists()}
         references = [record.references for record in self.records]

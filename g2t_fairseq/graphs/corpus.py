@@ -92,3 +92,19 @@ def read_corpus(
     if lang == "ru" and folder.name == "webnlg_challenge_2017":
         raise InputError("WebNLG 2017 is English; Russian is in release_v3.0/ru", folder)
     return splits
+
+
+def category_of(record: Record) -> str:
+    return str(record.fields.get("category"))
+
+
+def seen_and_unseen(splits: dict[str, list[Record]]) -> dict[str, list[Record]]:
+    """Dev and test, parted by whether training has a graph's category, where that parts them."""
+    known = {category_of(record) for record in splits["train"]}
+    parts: dict[str, list[Record]] = {}
+    for split, records in splits.items():
+        seen = [record for record in records if category_of(record) in known]
+        unseen = [record for record in records if category_of(record) not in known]
+        if seen and unseen:
+            parts |= {f"{split}_seen": seen, f"{split}_unseen": unseen}
+    return parts
