@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from g2t_fairseq.graphs.familiar import GENDERED
 from g2t_fairseq.graphs.forms import FORMS, PARTIAL_FORMS
 from g2t_fairseq.graphs.levi import Levi
 from g2t_fairseq.graphs.prepared import Example
@@ -16,7 +17,6 @@ from g2t_fairseq.graphs.vocabulary import FIRST_FORM, Vocabulary
 
 _TOKEN = re.compile(r"\{\d+\}|\w+|[.{}]")
 _DETERMINERS = ("a", "an", "the", "this")
-_GENDERED = frozenset({"he", "his", "him", "she", "her"})
 _PARTIAL = frozenset(FIRST_FORM + FORMS.index(form) for form in PARTIAL_FORMS)
 _NOUN_SHARE = 0.3  # of a noun's uses follow a determiner
 _RARE = 1e-5  # of all words; rarer ones are mostly slips
@@ -44,7 +44,7 @@ def neutral_references(examples: Sequence[Example], vocabulary: Vocabulary) -> l
             uses[word] += 1
             determined[word] += before in _DETERMINERS
     least = _RARE * uses.total()
-    barred = {word for word, count in uses.items() if count < least} | _GENDERED | {"{", "}"}
+    barred = {word for word, count in uses.items() if count < least} | GENDERED | {"{", "}"}
     nouns = {word for word, count in uses.items() if determined[word] >= _NOUN_SHARE * count}
 
     def is_neutral(graph: Levi, text: str) -> bool:

@@ -1,6 +1,7 @@
 """The `select` strategy: the best set out of a pool of candidates. It never sees a reference."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Sequence, Set
 
 import numpy as np
 
@@ -30,14 +31,15 @@ def select(jobs: Sequence[Job], settings: Settings) -> list[list[Text]]:
     count = max(settings.pool, settings.n)
     samples = [job.samples(count, settings.latent_scale, TEMPERATURE, LEAST_SHARE) for job in jobs]
     beams = [job.beams(1, 0, keep=settings.beam) for job in jobs]
+    familiar, checked = jobs[0].model.familiar, jobs[0].vocabulary.is_latin
     sets = []
     for index, graph in enumerate(jobs[0].graphs):
         drawn = [text for own in samples for text in own[index]]
         found = [text for own in beams for text in own[index]]
         candidates = found + drawn
-        if lone_fact.is_lone_new_fact(graph, jobs[0].model.familiar):
+        if lone_fact.is_lone_new_fact(graph, familiar):
             candidates = lone_fact.candidates(graph, found[0], candidates)
-        sets.append(best_set(graph, drawn, candidates, settings, jobs[0].vocabulary.is_latin))
+        sets.append(best_set(graph, drawn, candidates, settings, checked, familiar.guesses(graph)))
     return sets
 
 
@@ -47,9 +49,11 @@ def best_set(
     candidates: list[Text],
     settings: Settings,
     checked: bool = True,
+    guesses: Set[str] = frozenset(),
 ) -> list[Text]:
     """`samples` stand in for the references. Texts that differ only in case or spacing count as
-    one. Those in another script cannot be `checked`, since they translate the graph's names."""
+    one. Those in another script cannot be `checked`, since they translate the graph's names.
+    Any of the words in `guesses` is a fault."""
     place: dict[str, int] = {}
     distinct: list[str] = []  # normalised, the candidates first
     texts, places = [], []
@@ -64,7 +68,7 @@ def best_set(
         places.append(place[key])
     scores = pairwise_bleu(distinct, PAPER)[: len(texts), places[len(candidates) :]]
 
-    costs = _flaws(texts) + (_unfaithfulness(texts, graph) if checked else 0)
+    costs = _flaws(texts) + (_unfaithfulness(texts, graph, guesses) if checked else 0)
     if settings.coherence_weight:
         costs += settings.coherence_weight * _incoherence(texts, graph)
     draws = reference_sets(len(samples), graph_random(graph, settings.seed))
@@ -83,12 +87,14 @@ def _flaws(texts: list[Text]) -> np.ndarray:
     return costs + STILTED_COST * np.array([text.stilted for text in texts])
 
 
-def _unfaithfulness(texts: list[Text], graph: Levi) -> np.ndarray:
+def _unfaithfulness(texts: list[Text], graph: Levi, guesses: Set[str]) -> np.ndarray:
     checker = Checker(graph.facts)
     # The check does not look for predicates, but a model has no other words for a new one.
     needed = [forms.values() for forms in graph.wordings.values()]
     faults = [
-        len(checker.findings(each.text)) + sum(not any(map(each.text.count, n)) for n in needed)
+        len(checker.findings(each.text))
+        + sum(not any(map(each.text.count, n)) for n in needed)
+        + (not guesses.isdisjoint(re.findall(r"\w+", each.text.lower())))
         for each in texts
     ]
     return FAULT_COST * np.array(faults)

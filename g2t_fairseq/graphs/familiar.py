@@ -4,6 +4,7 @@ Left to itself, a model assumes that a new subject is like the old ones, and tha
 means what a similar name did. The marks tell it to assume nothing (see `augmentation`).
 """
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ from g2t_fairseq.graphs.vocabulary import FIRST_BYTE, UNK
 from g2t_fairseq.graphs.wording import Wording, wording
 
 _FIRST_NUMBER = FIRST_BYTE + 128  # bytes that are no text on their own
+GENDERED = frozenset({"he", "his", "him", "she", "her"})
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,17 @@ class Familiar:
     @cached_property
     def _facts_of(self) -> Counter[str]:
         return Counter(predicate for _, predicate, _ in self.facts or ())
+
+    @cached_property
+    def _subjects(self) -> frozenset[str]:
+        return frozenset(subject for subject, _, _ in self.facts or ())
+
+    def guesses(self, graph: Levi) -> frozenset[str]:
+        """The pronouns that could only be guesses, since a subject is new and has no gender."""
+        if self.facts is None or all(subject in self._subjects for subject, _, _ in graph.facts):
+            return frozenset()
+        words = set(re.findall(r"\w+", " ".join(graph.names).lower()))
+        return GENDERED - words if words.isdisjoint(("gender", "sex")) else frozenset()
 
     def marked(self, graph: Levi) -> Levi:
         """The graph as the model is to read it."""

@@ -175,6 +175,11 @@ def test_nothing_is_assumed_of_a_new_subject(describer):
     assert not re.search(r"\b(he|his|she|her|it|its|which|dish|food)\b", " ".join(texts).lower())
 
 
+def test_a_new_subject_gets_no_gender(describer):
+    life = [*ADA, ["Ada_Lovelace", "occupation", "Mathematician"], ["London", "country", "England"]]
+    assert not re.search(r"\b(he|his|she|her)\b", " ".join(describer.describe(life)).lower())
+
+
 def test_a_unit_stays_with_its_number(describer):
     graph = [["Nimbrel", "topSpeed", "210 (km/h)"], ["Nimbrel", "maker", "Zed"]]
     assert all("210 km/h" in text for text in describer.describe(graph))

@@ -98,3 +98,19 @@ def test_a_predicate_of_one_training_fact_is_new_in_any_other():
     familiar = Familiar.of(examples([ADA], [ADA]), augmented=True)
     worded = [familiar.marked(levi.from_facts([fact], BYTES)).wordings for fact in (ADA, BOB)]
     assert [list(each) for each in worded] == [[], ["birth place"]]
+
+
+@pytest.mark.parametrize(
+    "facts, guesses",
+    [
+        ([ADA], set()),
+        ([("Ada", "spouse", "Cy")], set()),
+        ([ADA, CY], {"he", "his", "him", "she", "her"}),
+        ([("Cy", "starring", "Her")], {"he", "his", "him", "she"}),
+        ([CY, ("Cy", "sex or gender", "female")], set()),
+    ],
+)
+def test_a_pronoun_is_a_guess_for_a_new_subject(facts, guesses):
+    graph = levi.from_facts(facts, BYTES)
+    assert Familiar(7, frozenset([ADA, BOB])).guesses(graph) == guesses
+    assert not Familiar(7).guesses(graph)
