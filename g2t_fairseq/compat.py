@@ -89,6 +89,19 @@ def atomic_copy(module: Any, run: Run) -> None:
     manager.copy = staticmethod(copy)
 
 
+def keep_logging(module: Any, run: Run) -> None:
+    """Being imported, two speech tasks set up the logging of the program that uses fairseq."""
+    import logging
+
+    placeholder = logging.NullHandler()  # basicConfig does nothing once there is a handler
+    if "fairseq_cli" not in sys.modules:
+        logging.root.addHandler(placeholder)
+    try:
+        run()
+    finally:
+        logging.root.removeHandler(placeholder)
+
+
 def _names_this_plugin(user_dir: str | None) -> bool:
     return os.path.basename(os.path.normpath(user_dir or ".")) == PACKAGE
 
@@ -141,6 +154,7 @@ FIXES = {
     "fairseq.distributed.utils": broadcast_between_ranks,
     "fairseq.file_io": atomic_copy,
     "fairseq.options": plugin_arguments,
+    "fairseq.tasks": keep_logging,
     "fairseq.utils": user_dir_by_name,
 }
 

@@ -196,3 +196,15 @@ def test_fairseq_prints_a_lone_new_facts_texts_too(describer):
     flags = ["--user-dir", "g2t_fairseq", "--path", SHIPPED, "--strategy", "select", "--nbest", 3]
     done = run("fairseq-interactive", *flags, input="Zed | treats | Gout\n")
     assert generated(done.stdout) == [describer.describe([["Zed", "treats", "Gout"]])]
+
+
+def test_python_use_leaves_the_callers_logging_alone():
+    code = "import logging; from g2t_fairseq import Describer; print(logging.root.handlers)"
+    done = run("python", "-c", code)
+    assert (done.stdout, done.stderr) == ("[]\n", "")
+
+
+def test_the_readme_shows_real_texts():
+    readme = (ROOT / "README.md").read_text("utf-8")
+    ((graph, texts),) = re.findall(r"\$ g2t describe <<END\n(.*?)END\n(.*?)```", readme, re.DOTALL)
+    assert run("g2t", "describe", input=graph).stdout == texts
