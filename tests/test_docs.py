@@ -1,10 +1,14 @@
 """The docs' `sh` and `python` blocks run as they stand. Long-running commands are `console`."""
 
+import inspect
 import os
 import re
+from operator import attrgetter
 
 import pytest
 from support import BIN, ROOT, run
+
+import g2t_fairseq
 
 PAGES = [page for page in ROOT.glob("docs/*.md") if re.search("```(sh|python)", page.read_text())]
 
@@ -26,3 +30,14 @@ def test_links_lead_somewhere():
     for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
         for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text()):
             assert (page.parent / target).exists(), f"{page.name}: {target}"
+
+
+def test_the_public_api_is_as_listed():
+    page = (ROOT / "docs" / "formats.md").read_text().partition("## The public API")[2]
+    listed = dict(re.findall(r"^\| `([\w.]+)(\(.*?\))?`", page, re.MULTILINE))
+    assert {name.partition(".")[0] for name in listed} == set(g2t_fairseq.__all__)
+    del listed["InputError"]
+    for name, arguments in listed.items():
+        given = inspect.signature(attrgetter(name)(g2t_fairseq)).parameters.values()
+        bare = [inspect.Parameter(each.name, each.kind) for each in given if each.name != "self"]
+        assert str(inspect.Signature(bare)) == arguments, name

@@ -72,9 +72,9 @@ def load_model(path: str | os.PathLike[str]) -> tuple[Cge, Vocabulary]:
         raise InputError(_FOREIGN, path) from None
 
 
-def export(path: str | os.PathLike[str] | None, out: str | os.PathLike[str]) -> None:
+def export(checkpoint: str | os.PathLike[str] | None, out: str | os.PathLike[str]) -> None:
     """Copy a checkpoint, or the English model, with only what generating and fine-tuning need."""
-    state, _ = read_checkpoint(path or SHIPPED)
+    state, _ = read_checkpoint(checkpoint or SHIPPED)
     small = {
         "cfg": {"model": state["cfg"]["model"], "task": {"_name": "graph_to_text"}},
         "model": {name: weights.half() for name, weights in state["model"].items()},
