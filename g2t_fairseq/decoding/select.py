@@ -12,6 +12,7 @@ from g2t_fairseq.decoding.settings import Settings
 from g2t_fairseq.graphs.levi import Levi
 from g2t_fairseq.metrics.faithfulness import Checker
 from g2t_fairseq.metrics.protocols import PAPER
+from g2t_fairseq.metrics.sounds import unheard
 from g2t_fairseq.metrics.statistics import pairwise_bleu
 
 TEMPERATURE = 0.6
@@ -52,8 +53,8 @@ def best_set(
     guesses: Set[str] = frozenset(),
 ) -> list[Text]:
     """`samples` stand in for the references. Texts that differ only in case or spacing count as
-    one. Those in another script cannot be `checked`, since they translate the graph's names.
-    Any of the words in `guesses` is a fault."""
+    one. Those in another script cannot be `checked`, so their names are found by sound. Any of the
+    words in `guesses` is a fault."""
     place: dict[str, int] = {}
     distinct: list[str] = []  # normalised, the candidates first
     texts, places = [], []
@@ -68,7 +69,9 @@ def best_set(
         places.append(place[key])
     scores = pairwise_bleu(distinct, PAPER)[: len(texts), places[len(candidates) :]]
 
-    costs = _flaws(texts) + (_unfaithfulness(texts, graph, guesses) if checked else 0)
+    written = [each.text for each in texts]
+    faults = _faults(written, graph, guesses) if checked else unheard(graph.facts, written)
+    costs = _flaws(texts) + FAULT_COST * np.array(faults)
     if settings.coherence_weight:
         costs += settings.coherence_weight * _incoherence(texts, graph)
     draws = reference_sets(len(samples), graph_random(graph, settings.seed))
@@ -87,17 +90,16 @@ def _flaws(texts: list[Text]) -> np.ndarray:
     return costs + STILTED_COST * np.array([text.stilted for text in texts])
 
 
-def _unfaithfulness(texts: list[Text], graph: Levi, guesses: Set[str]) -> np.ndarray:
+def _faults(texts: list[str], graph: Levi, guesses: Set[str]) -> list[int]:
     checker = Checker(graph.facts)
     # The check does not look for predicates, but a model has no other words for a new one.
     needed = [forms.values() for forms in graph.wordings.values()]
-    faults = [
-        len(checker.findings(each.text))
-        + sum(not any(map(each.text.count, n)) for n in needed)
-        + (not guesses.isdisjoint(re.findall(r"\w+", each.text.lower())))
-        for each in texts
+    return [
+        len(checker.findings(text))
+        + sum(not any(map(text.count, forms)) for forms in needed)
+        + (not guesses.isdisjoint(re.findall(r"\w+", text.lower())))
+        for text in texts
     ]
-    return FAULT_COST * np.array(faults)
 
 
 def _incoherence(texts: list[Text], graph: Levi) -> np.ndarray:

@@ -84,3 +84,10 @@ def test_translated_names_are_no_faults():
     samples = [Text(text, 0, []) for text in [whole] * 4 + [short] * 3]
     assert not Vocabulary.learn([whole, short, "Zed"], 10).is_latin
     assert best_set(graph, samples, samples, Settings(n=1), checked=False)[0].text == whole
+
+
+def test_a_russian_text_must_sound_the_names():
+    graph = levi.from_facts([("Alan Bean", "birth place", "London")], Vocabulary([], []))
+    wrong, right = "Алан Бин родился в Париже.", "Алан Бин родился в Лондоне."
+    samples = [Text(text, 0.0, [0.0]) for text in (wrong, wrong, right)]
+    assert best_set(graph, samples, samples, Settings(n=1), checked=False)[0].text == right
