@@ -96,7 +96,7 @@ def _texts(file: Path, records: list[Record]) -> list[list[str]]:
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     lines = [f"| {' | '.join(cells)} |" for cells in (header, *rows)]
-    return "\n".join([lines[0], "|" + "---|" * len(header), *lines[1:]])
+    return "\n".join([lines[0], "|" + "---|" * len(header), *lines[1:]]) if lines[1:] else ""
 
 
 def main() -> None:
@@ -113,7 +113,8 @@ def main() -> None:
     studies = [Results(args.results / lang, args.data, lang) for lang in languages]
     tables = [each.scores() for each in studies] + [each.differences() for each in studies]
     # The check knows English only.
-    print("\n\n".join(tables + [each.mistakes() for each in studies if each.lang == "en"]))
+    tables += [each.mistakes() for each in studies if each.lang == "en"]
+    print("\n\n".join(filter(None, tables)))
     if args.plot:
         from plot import plot
 
