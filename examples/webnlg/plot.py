@@ -10,6 +10,8 @@ from rows import LANGUAGES, METRICS, PUBLISHED
 from g2t_fairseq.metrics.bootstrap import Estimate
 
 _PAPERS, _OURS, _PUBLISHED = "#1f5fa8", "#c8451b", "#999999"
+# Labels of rows that lie close to another, in points from their own.
+_OFFSETS = {"stochastic-ensemble": (-82, 7), "ensemble": (-2, 6), "select-cge": (6, -6)}
 
 
 def plot(studies: Mapping[str, Mapping[str, Mapping[str, Estimate]]], path: Path) -> None:
@@ -26,15 +28,16 @@ def plot(studies: Mapping[str, Mapping[str, Mapping[str, Estimate]]], path: Path
                 axes.plot(xs[0], ys[0], "o", color=_PUBLISHED, mfc="white", label="as published")
                 colour, label = _PAPERS, "the paper's strategies, our models"
             axes.plot(x, y, "o", color=colour, label=label)
-            axes.annotate(name, (x, y), (5, 3), textcoords="offset points", color=colour, size=8)
+            offset = _OFFSETS.get(name, (5, 3))
+            axes.annotate(name, (x, y), offset, textcoords="offset points", color=colour, size=8)
         axes.set(
             title=LANGUAGES[lang], xlabel="Self-BLEU (more varied to the right)", ylabel="BLEU"
         )
         axes.invert_xaxis()
         axes.margins(x=0.12, y=0.08)
         axes.spines[["top", "right"]].set_visible(False)
-        handles, labels = axes.get_legend_handles_labels()
-        once = dict(zip(labels, handles, strict=True))
-        axes.legend(once.values(), once, loc="lower left", frameon=False, fontsize=8)
+    handles, labels = panels[0].get_legend_handles_labels()
+    once = dict(zip(labels, handles, strict=True))
+    panels[0].legend(once.values(), once, loc="lower left", frameon=False, fontsize=8)
     with matplotlib.rc_context({"svg.hashsalt": "", "svg.fonttype": "none"}):
         figure.savefig(path, metadata={"Date": None})
