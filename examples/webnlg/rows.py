@@ -48,8 +48,6 @@ ROWS = {
     "select-cge": Row("Ours: select, three deterministic", _CGE, "select"),
     "select-vae": Row("Ours: select, three stochastic", _VAE, "select"),
 }
-# Chosen on dev. At the default of 1, a beam's Russian texts leave facts out.
-SEARCH_FLAGS = {"en": [], "ru": ["--length-penalty", "3"]}
 
 # The paper's Tables 1 and 2, in the order of METRICS.
 PUBLISHED = {

@@ -12,7 +12,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
-from rows import ROWS, SEARCH_FLAGS, training_flags
+from rows import LANGUAGES, ROWS, training_flags
 
 from g2t_fairseq import read_graphs
 from g2t_fairseq.graphs.files import ENCODING, replacing
@@ -23,7 +23,7 @@ from g2t_fairseq.graphs.text_sets import read_column
 class Study:
     def __init__(self, work: Path, lang: str, updates: int) -> None:
         self.work, self.data, self.updates = work, work / "data", updates
-        self.results, self.search_flags = work / "results" / lang, SEARCH_FLAGS[lang]
+        self.results = work / "results" / lang
         self.split = "test_seen" if (self.data / "test_seen.jsonl").exists() else "test"
 
     def result(self, row: str) -> Path:
@@ -47,7 +47,6 @@ class Study:
         paths = [str(self.work / model / "checkpoint_last.pt") for model in row.models]
         flags = ["--user-dir", "g2t_fairseq", "--path", os.pathsep.join(paths)]
         flags += ["--gen-subset", self.split, "--strategy", row.strategy, "--nbest", "3"]
-        flags += self.search_flags
         _run(f"row {name}", ["fairseq-generate", self.data, *flags], out, "w")
         records = read_graphs(self.data / f"{self.split}.jsonl")
         entries = read_column(out, "descriptions", ENCODING).entries
@@ -79,7 +78,7 @@ def _run(what: str, command: list[str | Path], log: Path, mode: str) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--work", type=Path, required=True, help="with prepared data in data/")
-    parser.add_argument("--lang", choices=SEARCH_FLAGS, required=True)
+    parser.add_argument("--lang", choices=LANGUAGES, required=True)
     parser.add_argument("--updates", type=int, required=True)
     parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="models to train at once")
     parser.add_argument("--rows", default=",".join(ROWS), help="with commas between")

@@ -2,7 +2,6 @@
 
 import argparse
 import io
-import logging
 import os
 import sys
 import warnings
@@ -43,7 +42,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     args = build_parser().parse_args(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding=ENCODING)
-    logging.basicConfig(level=logging.WARNING)  # else fairseq may log to standard output
     warnings.simplefilter("ignore", FutureWarning)  # newer torch's, about fairseq's code
     try:
         COMMANDS[args.command].run(args)
