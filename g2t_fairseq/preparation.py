@@ -10,9 +10,12 @@ from g2t_fairseq.graphs.errors import InputError
 from g2t_fairseq.graphs.files import ENCODING
 from g2t_fairseq.graphs.record import Record
 from g2t_fairseq.graphs.slots import encode_texts
+from g2t_fairseq.graphs.tokens import mostly_latin
 from g2t_fairseq.graphs.vocabulary import Vocabulary
 
 MERGES = 2000
+# Names in another script are not copied but learned by heart, which is far easier in long pieces.
+MERGES_OF_OTHER_SCRIPTS = 8000
 
 
 def prepare(
@@ -20,7 +23,7 @@ def prepare(
     out: str | os.PathLike[str],
     *,
     lang: str | None = None,
-    merges: int = MERGES,
+    merges: int | None = None,
     hold_out: Collection[str] = (),
     model: str | os.PathLike[str] | None = None,
     encoding: str = ENCODING,
@@ -44,6 +47,9 @@ def prepare(
                 record.require("references")
     splits["train"] = _without(splits["train"], hold_out, source)
     if model is None:
+        if merges is None:
+            references = (text for record in splits["train"] for text in record.references)
+            merges = MERGES if mostly_latin("".join(references)) else MERGES_OF_OTHER_SCRIPTS
         vocabulary = Vocabulary.learn(_training_texts(splits["train"]), merges)
     else:
         from g2t_fairseq.tasks.checkpoint import read_checkpoint  # loads torch

@@ -37,8 +37,6 @@ if [ $mode = tables ]; then
   work=${work:-$here/work}
 elif [ $mode = study ]; then
   [ -n "$lang" ] || fail "--study needs --lang"
-  # About 15 epochs in either language: Russian texts have half as many tokens again.
-  [ "$lang" = en ] || updates=${updates:-6000}
   work=${work:-$here/work/study-$lang} updates=${updates:-4000}
 elif [ -n "$lang" ]; then
   work=${work:-$here/work/$lang} updates=${updates:-5000}

@@ -2,7 +2,7 @@
 
 import argparse
 
-from g2t_fairseq.preparation import MERGES, prepare
+from g2t_fairseq.preparation import MERGES, MERGES_OF_OTHER_SCRIPTS, prepare
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,7 +19,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="which corpus and references to take, where there are several",
     )
     parser.add_argument("--model", metavar="CKPT", help="keep its dictionary, to fine-tune it")
-    parser.add_argument("--merges", type=int, default=MERGES, help="of BPE (default: %(default)s)")
+    parser.add_argument(
+        "--merges",
+        type=int,
+        help=f"of BPE (default: {MERGES}, or {MERGES_OF_OTHER_SCRIPTS} for a non-Latin script)",
+    )
     parser.add_argument(
         "--hold-out",
         nargs="+",

@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections import Counter
+from collections.abc import Iterable
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # kana and ideographs, written without spaces
 _TOKEN = re.compile(rf"( ?)([^\W\d{_UNSPACED}]+|\d+|\S)")
@@ -17,3 +19,8 @@ def tidy(text: str) -> str:
 def tokenise(text: str) -> list[tuple[bool, str]]:
     """Words, numbers and single marks, each with whether a space (or the start) precedes it."""
     return [(bool(space), word) for space, word in _TOKEN.findall(" " + tidy(text))]
+
+
+def mostly_latin(characters: Iterable[str]) -> bool:
+    is_ascii = Counter(each.isascii() for each in characters if each.isalpha())
+    return is_ascii[True] >= is_ascii[False]

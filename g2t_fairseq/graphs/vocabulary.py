@@ -12,7 +12,7 @@ from subword_nmt.learn_bpe import learn_bpe
 
 from g2t_fairseq.graphs import limits
 from g2t_fairseq.graphs.forms import FORMS
-from g2t_fairseq.graphs.tokens import tidy, tokenise
+from g2t_fairseq.graphs.tokens import mostly_latin, tidy, tokenise
 
 SPACE = "▁"
 # The first four are fairseq's, though <unk> marks a new fact here (`graphs.familiar`).
@@ -77,8 +77,7 @@ class Vocabulary:
     @cached_property
     def is_latin(self) -> bool:
         """Whether most of its words are in Latin letters."""
-        letters = [piece[-1] for piece in self.pieces if piece[-1].isalpha()]
-        return 2 * sum(letter.isascii() for letter in letters) >= len(letters)
+        return mostly_latin(piece[-1] for piece in self.pieces)
 
     def state(self) -> dict[str, list[str]]:
         """The arguments that make this vocabulary again."""
