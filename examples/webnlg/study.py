@@ -61,7 +61,7 @@ class Study:
 
 def _run(what: str, command: list[str | Path], log: Path, mode: str) -> None:
     """On one thread, so that a run's figures do not depend on the number of cores."""
-    print(f"{time.strftime('%H:%M')} {what}, into {log}", file=sys.stderr)
+    sys.stderr.write(f"{time.strftime('%H:%M')} {what}, into {log}\n")  # whole, between threads
     with open(log, mode) as stream:
         process = subprocess.Popen(
             command,

@@ -5,6 +5,8 @@ import zipfile
 import pytest
 from support import DATA, SAMPLE, assert_refused, g2t, needs_data, read_records
 
+from g2t_fairseq.graphs.prepared import Prepared
+
 GOOD = '{"id": "1", "triples": [["Zed", "likes", "Ümit | Co"]], "references": ["Zed likes it."]}'
 ENTRY = """<entry category="{category}" eid="Id1">
 <originaltripleset><otriple>not | this | one</otriple></originaltripleset>
@@ -39,6 +41,7 @@ def test_english_counts(tmp_path):
         (1862, 4928),
     ]
     assert (found["test_seen"][0], found["test_unseen"][0]) == (971, 891)
+    assert len(Prepared(tmp_path).vocabulary.codes) == 2000
     published = DATA / "published-outputs"
     done = g2t("score", "--hyp", published / "cge-lw.hyp", "--ref", tmp_path / "test_seen.jsonl")
     assert "MS-BLEU    55.9" in done.stdout
@@ -49,6 +52,8 @@ def test_russian_counts_from_a_zip(tmp_path):
     archive = shutil.make_archive(tmp_path / "corpus", "zip", DATA, "webnlg")
     found = counts(g2t("prepare", archive, "--lang", "ru", "--out", tmp_path / "out"))
     assert found == {"train": (5573, 14630), "dev": (790, 2065), "test": (1102, 2780)}
+    vocabulary = Prepared(tmp_path / "out").vocabulary
+    assert (len(vocabulary.codes), vocabulary.is_latin) == (8000, False)
 
 
 def test_release_3_english(tmp_path):
