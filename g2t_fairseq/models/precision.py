@@ -1,6 +1,15 @@
 """Choosing the arithmetic from the hardware."""
 
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any
+
 import torch
+from torch import Tensor
+from torch.nn import functional
+from torch.overrides import TorchFunctionMode
+
+ROW_STEP = 128
 
 
 def has_native_bf16(device: torch.device) -> bool:
@@ -10,8 +19,49 @@ def has_native_bf16(device: torch.device) -> bool:
     return torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
 
 
-def autocast(precision: str, weights: torch.Tensor) -> torch.autocast:
+def autocast(precision: str, weights: Tensor) -> AbstractContextManager[Any]:
     """Matrix products in bf16 over fp32 weights. fairseq's --fp16 and --bf16 are left alone."""
     wanted = precision == "bf16" or (precision == "auto" and has_native_bf16(weights.device))
-    enabled = wanted and weights.dtype == torch.float32
-    return torch.autocast(weights.device.type, torch.bfloat16, enabled=enabled)
+    if not wanted or weights.dtype != torch.float32:
+        return nullcontext()
+    if weights.device.type == "cpu":
+        return _Bf16Layers()
+    return torch.autocast(weights.device.type, torch.bfloat16)
+
+
+class _Bf16Layers(TorchFunctionMode):
+    """A CPU compiles a bf16 kernel for each new shape, and every batch has new ones, so torch's
+    autocast is slower there than fp32. This casts only linear layers, whose rows can be padded
+    to a few sizes."""
+
+    def __torch_function__(
+        self, func: Callable[..., Any], types: Any, args: Any = (), kwargs: Any = None
+    ) -> Any:
+        return (_linear if func is functional.linear else func)(*args, **(kwargs or {}))
+
+
+def _linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    y = _Product.apply(x.flatten(0, -2), weight)
+    return (y if bias is None else y.add_(bias)).unflatten(0, x.shape[:-1])
+
+
+class _Product(torch.autograd.Function):
+    """x @ weight.T, with fp32 on both sides. Autograd's padding would copy twice as much."""
+
+    @staticmethod
+    def forward(ctx: Any, x: Tensor, weight: Tensor) -> Tensor:
+        rows, weight = _padded(x), weight.bfloat16()
+        ctx.save_for_backward(rows, weight)
+        return (rows @ weight.T)[: len(x)].float()
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, Tensor]:
+        rows, weight = ctx.saved_tensors
+        padded = _padded(gradient)
+        return (padded @ weight)[: len(gradient)].float(), (padded.T @ rows).float()
+
+
+def _padded(x: Tensor) -> Tensor:
+    rows = x.new_empty(len(x) + -len(x) % ROW_STEP, x.shape[1], dtype=torch.bfloat16)
+    rows[: len(x)], rows[len(x) :] = x, 0
+    return rows
