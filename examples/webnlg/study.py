@@ -19,6 +19,14 @@ from g2t_fairseq.graphs.files import ENCODING, replacing
 from g2t_fairseq.graphs.record import to_json
 from g2t_fairseq.graphs.text_sets import read_column
 
+_ENVIRONMENT = {
+    "OMP_NUM_THREADS": "1",  # so that a run's figures do not depend on the number of cores
+    "PYTHONUTF8": "1",
+    # Otherwise glibc returns the logits' memory at each step, and faults it in again.
+    "MALLOC_MMAP_THRESHOLD_": str(2**30),
+    "MALLOC_TRIM_THRESHOLD_": str(2**30),
+}
+
 
 class Study:
     def __init__(self, work: Path, lang: str, updates: int) -> None:
@@ -60,14 +68,13 @@ class Study:
 
 
 def _run(what: str, command: list[str | Path], log: Path, mode: str) -> None:
-    """On one thread, so that a run's figures do not depend on the number of cores."""
     sys.stderr.write(f"{time.strftime('%H:%M')} {what}, into {log}\n")  # whole, between threads
     with open(log, mode) as stream:
         process = subprocess.Popen(
             command,
             stdout=stream,
             stderr=subprocess.STDOUT,
-            env=os.environ | {"OMP_NUM_THREADS": "1", "PYTHONUTF8": "1"},
+            env=os.environ | _ENVIRONMENT,
         )
         _, status, used = os.wait4(process.pid, 0)
         if status:

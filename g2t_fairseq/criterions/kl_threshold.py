@@ -35,7 +35,7 @@ class SmoothedCrossEntropy(torch.autograd.Function):
     @staticmethod
     def backward(ctx: Any, scale: Tensor, _: Tensor) -> tuple[Tensor, None, None, None]:
         log_probs, targets = ctx.saved_tensors
-        gradient = log_probs.exp()
+        gradient = log_probs.softmax(1)  # their exp, which takes longer on a CPU
         gradient[:, : ctx.words] -= ctx.smoothing / ctx.words
         gradient.scatter_(1, targets[:, None], ctx.smoothing - 1, reduce="add")
         return gradient.mul_(scale), None, None, None
