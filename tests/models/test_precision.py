@@ -1,0 +1,49 @@
+import pytest
+import torch
+from support import random_model
+from torch.nn import functional
+from torch.testing import assert_close
+from torch.utils._python_dispatch import TorchDispatchMode
+
+from g2t_fairseq.models.batch import batch_graphs, batch_texts, graph_arrays
+from g2t_fairseq.models.precision import autocast
+
+
+@pytest.mark.parametrize("shape", [(0,), (1,), (128,), (129,), (3, 50)])
+def test_a_bf16_layer_is_exact_on_small_integers(shape):
+    torch.manual_seed(0)
+    x, weight, bias = (
+        torch.randint(-1, 2, size).float().requires_grad_() for size in ((*shape, 6), (4, 6), (4,))
+    )
+    expected, gradient = x @ weight.T + bias, torch.randint(-1, 2, (*shape, 4)).float()
+    with autocast("bf16", weight):
+        found = functional.linear(x, weight, bias)
+    assert_close(found, expected)
+    assert_close(*(torch.autograd.grad(y, (x, weight, bias), gradient) for y in (found, expected)))
+
+
+class Bf16Products(TorchDispatchMode):
+    def __init__(self):
+        super().__init__()
+        self.shapes = set()
+
+    def __torch_dispatch__(self, func, types, args, kwargs=None):
+        if ("mm" in str(func) or "attention" in str(func)) and args[0].dtype == torch.bfloat16:
+            self.shapes.add((args[0].shape, args[1].shape))
+        return func(*args, **kwargs or {})
+
+
+def test_batches_of_like_size_need_the_same_bf16_kernels(data):
+    network = random_model(data.vocabulary, posterior="plan").network
+
+    def shapes(example):
+        with Bf16Products() as products:
+            with autocast("bf16", next(network.parameters())):
+                memory = network.encode(batch_graphs([graph_arrays(example.graph)]))
+                logits, _ = network(memory, batch_texts([example.targets[:1]]))
+            logits[:, 0].sum().backward()
+        return products.shapes
+
+    by_size = {len(example.graph.triples): example for example in data.examples("train")}
+    small, larger = (by_size[size] for size in sorted(by_size)[:2])
+    assert shapes(small) == shapes(larger) != set()
