@@ -34,7 +34,7 @@ from g2t_fairseq.decoding.strategies import generate
 from g2t_fairseq.graphs.prepared import Example, Prepared
 from g2t_fairseq.graphs.text_sets import read_aligned
 from g2t_fairseq.graphs.vocabulary import EOS, PAD
-from g2t_fairseq.models.precision import has_native_bf16
+from g2t_fairseq.models.precision import has_fast_bf16
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 UPDATES = 8  # in a round
@@ -162,7 +162,7 @@ def measure(work: Path, rounds: int, wanted: list[str]) -> dict[str, float]:
         ratios["train"] = compare(f"{what} in fp32", 2 * rounds, training_rate(ours), stock_rate)
         counts = f"ours {ours.trained_parameters():,}, stock {stock.trained_parameters():,}"
         print(f"parameters: {counts}\nshare of peak: {share_of_peak(ours)}", file=sys.stderr)
-        if has_native_bf16(DEVICE):  # the default there, and so the ratio that is reported
+        if has_fast_bf16(DEVICE):  # the default there, and so the ratio that is reported
             mixed = training_rate(sides.our_side(work, data, *SAME_DATA))
             ratios["train"] = compare(f"{what} in bf16", 2 * rounds, mixed, stock_rate)
     if "generate" in wanted:

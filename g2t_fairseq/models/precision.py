@@ -12,16 +12,18 @@ from torch.overrides import TorchFunctionMode
 ROW_STEP = 128
 
 
-def has_native_bf16(device: torch.device) -> bool:
-    """Without instructions of its own, bf16 is tens of times slower than fp32."""
+def has_fast_bf16(device: torch.device) -> bool:
+    """Without instructions of its own, bf16 is tens of times slower than fp32. With Intel's
+    AVX-512 ones it is still slower, so those count only on AMD, which alone has SSE4a."""
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
+    cpu = getattr(torch.cpu, "get_capabilities", dict)()  # an older torch cannot tell: fp32
+    return bool(cpu.get("amx_bf16") or (cpu.get("avx512_bf16") and cpu.get("sse4a")))
 
 
 def autocast(precision: str, weights: Tensor) -> AbstractContextManager[Any]:
     """Matrix products in bf16 over fp32 weights. fairseq's --fp16 and --bf16 are left alone."""
-    wanted = precision == "bf16" or (precision == "auto" and has_native_bf16(weights.device))
+    wanted = precision == "bf16" or (precision == "auto" and has_fast_bf16(weights.device))
     if not wanted or weights.dtype != torch.float32:
         return nullcontext()
     if weights.device.type == "cpu":

@@ -17,7 +17,7 @@ PRECISIONS: Any = ChoiceEnum(["auto", "fp32", "bf16"])
 class GraphToTextConfig(FairseqDataclass):
     # fairseq's argument parser does not understand `str | None`.
     data: Optional[str] = option(None, "a folder that `g2t prepare` made")  # noqa: UP045
-    precision: PRECISIONS = option("auto", "of training; auto is bf16 where the hardware has it")
+    precision: PRECISIONS = option("auto", "of training; auto is bf16 where that is faster")
     augment: float = option(1.0, "examples with new facts to add for each training graph")
     eval_texts: bool = option(
         False, "also validate by bleu and ms_bleu; implied by choosing the best checkpoint by them"

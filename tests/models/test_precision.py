@@ -22,6 +22,23 @@ def test_a_bf16_layer_is_exact_on_small_integers(shape):
     assert_close(*(torch.autograd.grad(y, (x, weight, bias), gradient) for y in (found, expected)))
 
 
+@pytest.mark.parametrize(
+    ("flags", "rounds"),
+    [
+        ("avx2 sse4a", False),
+        ("avx512_bf16", False),  # Intel's, without AMX
+        ("avx512_bf16 sse4a", True),  # AMD's
+        ("avx512_bf16 amx_bf16", True),
+    ],
+)
+def test_auto_takes_bf16_only_where_it_is_faster(monkeypatch, flags, rounds):
+    capabilities = dict.fromkeys(flags.split(), True)
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: capabilities, raising=False)
+    weight = torch.tensor([[257.0]])  # one bit more than bf16 holds
+    with autocast("auto", weight):
+        assert functional.linear(torch.ones(1, 1), weight).item() == (256 if rounds else 257)
+
+
 class Bf16Products(TorchDispatchMode):
     def __init__(self):
         super().__init__()
