@@ -17,7 +17,8 @@ def has_fast_bf16(device: torch.device) -> bool:
     AVX-512 ones it is still slower, so those count only on AMD, which alone has SSE4a."""
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    cpu = getattr(torch.cpu, "get_capabilities", dict)()  # an older torch cannot tell: fp32
+    # An older torch cannot tell, and gets fp32.
+    cpu: dict[str, Any] = getattr(torch.cpu, "get_capabilities", dict)()
     return bool(cpu.get("amx_bf16") or (cpu.get("avx512_bf16") and cpu.get("sse4a")))
 
 
