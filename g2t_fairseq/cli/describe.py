@@ -15,7 +15,7 @@ _OPTIONS = {
     "pool": "samples from each model that select chooses among",
     "coherence_weight": "how much select values entity-grid coherence, in BLEU points",
     "beam": "width of the beam",
-    "length_penalty": "α of Wu's length penalty (1, or 3 for a model of a non-Latin script)",
+    "length_penalty": "α of Wu's length penalty",
     "latent_scale": "multiplies z's standard deviation",
     "temperature": "for sample and top-k",
     "top_k": "for top-k",
@@ -45,9 +45,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     for name, meaning in _OPTIONS.items():
         default = getattr(Settings, name)
         flag = "--" + name.replace("_", "-")
-        shown = meaning if default is None else f"{meaning} ({default})"
-        kind = int if isinstance(default, int) else float
-        parser.add_argument(flag, type=kind, default=default, help=shown)
+        parser.add_argument(
+            flag, type=type(default), default=default, help=f"{meaning} ({default})"
+        )
 
 
 def run(args: argparse.Namespace) -> None:

@@ -58,14 +58,6 @@ class Job:
         self.device = next(model.parameters()).device
         self.randoms = [graph_random(graph, settings.seed, number) for graph in graphs]
 
-    @property
-    def alpha(self) -> float:
-        """Of the length penalty. A model that must spell names out, as a Russian one does, pays
-        for each token of them, and at 1 its beam would rather leave the fact out."""
-        if self.settings.length_penalty is not None:
-            return self.settings.length_penalty
-        return 1.0 if self.vocabulary.is_latin else 3.0
-
     @cached_property
     def lengths(self) -> search.Lengths:
         most = torch.tensor([longest_text(graph) for graph in self.graphs], device=self.device)
@@ -89,8 +81,10 @@ class Job:
 
     def beams(self, searches: int, scale: float, keep: int = 1) -> list[list[Text]]:
         """For each graph, the best `keep` texts of each search. At scale 0, z is its mean."""
-        beam, noise = self.settings.beam, self.noise(searches, scale)
-        found = search.beam_search(self.network, self.memory, noise, self.lengths, beam, self.alpha)
+        settings, noise = self.settings, self.noise(searches, scale)
+        found = search.beam_search(
+            self.network, self.memory, noise, self.lengths, settings.beam, settings.length_penalty
+        )
         return self.spelled([[text for beam in own for text in beam[:keep]] for own in found])
 
     def samples(

@@ -16,7 +16,7 @@ class Settings:
     n: int = 3
     seed: int = 1
     beam: int = 5
-    length_penalty: float | None = None  # Wu's α; None leaves it to `Job.alpha`
+    length_penalty: float = 1.0  # Wu's α
     temperature: float = 1.0  # for sample and top-k
     top_k: int = 3
     latent_scale: float = 1.0  # multiplies z's standard deviation
@@ -40,7 +40,7 @@ class Settings:
             raise InputError("the latent scale must be from 0 to 10")
         if not 0 <= self.coherence_weight <= 1000:
             raise InputError("the coherence weight must be from 0 to 1,000")
-        if not abs(self.length_penalty or 0) <= 10:
+        if not abs(self.length_penalty) <= 10:
             raise InputError("the length penalty must be from -10 to 10")
         if not 0 <= self.seed < 2**32:
             raise InputError(f"the seed must be from 0 to {2**32 - 1}")

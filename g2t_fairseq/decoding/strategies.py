@@ -43,7 +43,7 @@ def _by_fairseq(jobs: Sequence[Job], settings: Settings) -> Sets:
             Hypothesis(
                 each["tokens"].tolist(),
                 each["positional_scores"].tolist(),
-                float(each["score"]) / length_penalty(len(each["tokens"]), job.alpha),
+                float(each["score"]) / length_penalty(len(each["tokens"]), settings.length_penalty),
             )
             for each in own
         ]

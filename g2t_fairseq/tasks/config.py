@@ -24,9 +24,7 @@ class GraphToTextConfig(FairseqDataclass):
     )
     strategy: str = option("", f"how to get a set of --nbest texts: {', '.join(STRATEGIES)}")
     sampling_latent: bool = option(False, "the same as --strategy latent")
-    length_penalty: Optional[float] = option(  # noqa: UP045
-        None, "α of Wu's penalty, for a --strategy; by default 1, or 3 for a non-Latin script"
-    )
+    length_penalty: float = option(Settings.length_penalty, "α of Wu's penalty, for a --strategy")
     latent_scale: float = option(Settings.latent_scale, "multiplies z's standard deviation")
     pool: int = option(Settings.pool, "samples from each model that `select` chooses among")
     starts_from: Optional[str] = option(None, SUPPRESS)  # noqa: UP045 - set by `preflight`

@@ -5,18 +5,7 @@ import shutil
 
 import pytest
 import torch
-from support import (
-    PLUGIN,
-    SAMPLE,
-    TRAIN,
-    assert_refused,
-    g2t,
-    generated,
-    logged,
-    read_records,
-    run,
-    write_records,
-)
+from support import PLUGIN, SAMPLE, assert_refused, g2t, generated, logged, read_records, run
 
 from g2t_fairseq import InputError
 from g2t_fairseq.graphs.names import entity_name
@@ -63,35 +52,17 @@ def test_other_searches_with_models_of_two_sizes(data, trained, narrower, flags)
         assert entity_name(record["triples"][0][0]) in own[0]
 
 
-def assert_alpha(alpha, *arguments):
-    """Each text's score is its steps' sum under Wu's penalty."""
-    printed = generate(*arguments).stdout
+@pytest.mark.parametrize(
+    ("alpha", "flags"),
+    [(1, ["--strategy", "beam"]), (3, ["--strategy", "latent", "--length-penalty", 3])],
+)
+def test_a_score_is_the_sum_of_its_steps_under_wus_penalty(data, trained, alpha, flags):
+    printed = generate(data.folder, trained.path, *flags).stdout
     pairs = re.findall(r"^D-\d+\t(\S+)\t.*\nP-\d+\t(.*)$", printed, re.MULTILINE)
     assert len(pairs) == 8
     for score, steps in pairs:
         steps = [float(step) for step in steps.split()]
         assert float(score) == pytest.approx(sum(steps) / ((5 + len(steps)) / 6) ** alpha, rel=0.01)
-
-
-def test_the_length_penalty_follows_the_script_unless_given(data, trained, tmp_path):
-    assert_alpha(1, data.folder, trained.path, "--strategy", "beam")
-    cyrillic = str.maketrans("abcdefghijklmnopqrstuvwxyz", "абцдефгхийклмнопщрстувшжыз")
-    for split in ("train", "dev", "test"):
-        records = read_records(SAMPLE / f"{split}.jsonl")
-        for record in records:
-            record["references"] = [t.lower().translate(cyrillic) for t in record["references"]]
-        write_records(tmp_path / f"{split}.jsonl", records)
-    folder, model = tmp_path / "data", tmp_path / "checkpoint_last.pt"
-    assert g2t("prepare", tmp_path, "--out", folder).returncode == 0
-    run("fairseq-train", folder, *TRAIN, "--max-update", 20, "--save-dir", tmp_path)
-    assert_alpha(3, folder, model, "--strategy", "latent")
-    assert_alpha(0, folder, model, "--strategy", "beam", "--length-penalty", 0)
-
-    def described(*flags):
-        flags = ["--model", model, "--strategy", "beam", *flags]
-        return g2t("describe", tmp_path / "test.jsonl", *flags).stdout
-
-    assert described() == described("--length-penalty", 3) != described("--length-penalty", 1)
 
 
 def test_score_reference(data, trained):
