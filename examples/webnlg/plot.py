@@ -11,7 +11,12 @@ from g2t_fairseq.metrics.bootstrap import Estimate
 
 _PAPERS, _OURS, _PUBLISHED = "#1f5fa8", "#c8451b", "#999999"
 # Labels of rows that lie close to another, in points from their own.
-_OFFSETS = {"stochastic-ensemble": (-88, 7), "ensemble": (-2, 6), "select-cge": (6, -6)}
+_OFFSETS = {
+    "stochastic": (-20, 7),
+    "stochastic-ensemble": (-88, 7),
+    "ensemble": (-8, 7),
+    "select-cge": (6, -8),
+}
 
 
 def plot(studies: Mapping[str, Mapping[str, Mapping[str, Estimate]]], path: Path) -> None:
