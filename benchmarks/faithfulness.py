@@ -14,9 +14,9 @@ from random import Random
 from corpora import shared_data
 
 from g2t_fairseq import check
-from g2t_fairseq.graphs.corpus import read_corpus
-from g2t_fairseq.graphs.levi import named
-from g2t_fairseq.graphs.record import Record
+from g2t_fairseq.core.graph import named
+from g2t_fairseq.core.record import Record
+from g2t_fairseq.io.corpus import read_corpus
 
 
 def planted(

@@ -11,8 +11,8 @@ from statistics import fmean
 from typing import Any
 
 from g2t_fairseq import Describer, read_graphs, score
-from g2t_fairseq.graphs.levi import named
-from g2t_fairseq.graphs.mentions import Name, find_mentions, keys_of
+from g2t_fairseq.core.graph import named
+from g2t_fairseq.english.mentions import Name, find_mentions, keys_of
 
 
 def options_of(settings: str) -> dict[str, Any]:

@@ -22,7 +22,7 @@ import sides
 import torch
 
 from g2t_fairseq import score
-from g2t_fairseq.graphs.prepared import Prepared
+from g2t_fairseq.io.prepared import Prepared
 
 STOCK_RATES = (0.001, 0.002, 0.004)
 OUR_SHARES = (1 / 10, 1 / 6, 1 / 4, 1 / 3, 1 / 2, 1)  # of stock's time, tried until one is enough

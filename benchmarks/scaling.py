@@ -44,8 +44,8 @@ def ready(job: str, rows: list[dict[str, Any]], work: Path) -> Any:
 
     import sides
 
-    import g2t_fairseq.models.message_passing
-    from g2t_fairseq.graphs.prepared import Prepared
+    import g2t_fairseq.models.cge.message_passing
+    from g2t_fairseq.io.prepared import Prepared
 
     for split in ("train", "dev"):
         (work / f"{split}.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))

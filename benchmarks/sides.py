@@ -15,8 +15,8 @@ from fairseq.dataclass.utils import convert_namespace_to_omegaconf
 from fairseq.trainer import Trainer
 
 from g2t_fairseq import prepare
-from g2t_fairseq.graphs.prepared import MANIFEST, Prepared
-from g2t_fairseq.models.config import CgeVaeConfig
+from g2t_fairseq.io.prepared import MANIFEST, Prepared
+from g2t_fairseq.models.cge.config import CgeVaeConfig
 
 RECIPE = Path(__file__).parents[1] / "examples" / "webnlg" / "train.flags"
 FIRST_SYMBOL = 4  # fairseq's dictionaries add their own four

@@ -27,13 +27,13 @@ from sides import Side, clock
 from torch.utils.flop_counter import FlopCounterMode
 
 from g2t_fairseq import score
-from g2t_fairseq.decoding.job import Job
-from g2t_fairseq.decoding.search import Lengths
-from g2t_fairseq.decoding.settings import Settings
+from g2t_fairseq.core.settings import Settings
 from g2t_fairseq.decoding.strategies import generate
-from g2t_fairseq.graphs.prepared import Example, Prepared
-from g2t_fairseq.graphs.text_sets import read_aligned
-from g2t_fairseq.graphs.vocabulary import EOS, PAD
+from g2t_fairseq.io.prepared import Example, Prepared
+from g2t_fairseq.io.text_sets import read_aligned
+from g2t_fairseq.models.cge.job import Job
+from g2t_fairseq.models.cge.search import Lengths
+from g2t_fairseq.models.cge.vocabulary import EOS, PAD
 from g2t_fairseq.models.precision import has_fast_bf16
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")

@@ -8,10 +8,10 @@ from importlib import import_module
 __version__ = "0.1.0"
 
 _PUBLIC = {
-    "InputError": "graphs.errors",
+    "InputError": "core.errors",
     "Describer": "describer",
-    "read_graphs": "graphs.readers",
-    "check": "metrics.faithfulness",
+    "read_graphs": "io.readers",
+    "check": "faithfulness.rules",
     "prepare": "preparation",
     "export": "tasks.checkpoint",
     "write_report": "report.page",

@@ -8,12 +8,12 @@ from typing import Any
 import torch
 from numpy.random import SeedSequence
 
-from g2t_fairseq.decoding.job import Text
-from g2t_fairseq.decoding.settings import Settings
+from g2t_fairseq.core.errors import InputError
+from g2t_fairseq.core.record import checked_triples
+from g2t_fairseq.core.settings import Settings
 from g2t_fairseq.decoding.strategies import check_models, generate
-from g2t_fairseq.graphs import levi, pieces
-from g2t_fairseq.graphs.errors import InputError
-from g2t_fairseq.graphs.record import checked_triples
+from g2t_fairseq.models.cge import levi, pieces
+from g2t_fairseq.models.cge.job import Text
 from g2t_fairseq.tasks.checkpoint import SHIPPED, load_model
 
 Graph = Sequence[Sequence[str]]

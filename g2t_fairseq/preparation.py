@@ -4,14 +4,15 @@ import os
 from collections.abc import Collection
 from pathlib import Path
 
-from g2t_fairseq.graphs import levi, prepared
-from g2t_fairseq.graphs.corpus import category_of, read_corpus, seen_and_unseen
-from g2t_fairseq.graphs.errors import InputError
-from g2t_fairseq.graphs.files import ENCODING
-from g2t_fairseq.graphs.record import Record
-from g2t_fairseq.graphs.slots import encode_texts
-from g2t_fairseq.graphs.tokens import mostly_latin
-from g2t_fairseq.graphs.vocabulary import Vocabulary
+from g2t_fairseq.core.errors import InputError
+from g2t_fairseq.core.record import Record
+from g2t_fairseq.core.text import mostly_latin
+from g2t_fairseq.io import prepared
+from g2t_fairseq.io.corpus import category_of, read_corpus, seen_and_unseen
+from g2t_fairseq.io.files import ENCODING
+from g2t_fairseq.models.cge import levi
+from g2t_fairseq.models.cge.slots import encode_texts
+from g2t_fairseq.models.cge.vocabulary import Vocabulary
 
 MERGES = 2000
 # Names in another script are not copied but learned by heart, which is far easier in long pieces.

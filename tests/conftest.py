@@ -4,7 +4,7 @@ import pytest
 from hypothesis import Phase, settings
 from support import SAMPLE, TRAIN, g2t, run
 
-from g2t_fairseq.graphs.prepared import Prepared
+from g2t_fairseq.io.prepared import Prepared
 
 settings.register_profile(
     "seeded",

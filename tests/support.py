@@ -12,7 +12,7 @@ from types import SimpleNamespace
 import pytest
 
 from g2t_fairseq.cli.main import main
-from g2t_fairseq.graphs.familiar import Familiar
+from g2t_fairseq.models.cge.familiar import Familiar
 
 ROOT = Path(__file__).parents[1]
 BIN = Path(sys.executable).parent
@@ -90,7 +90,7 @@ def logged(output, channel):
 def random_model(vocabulary, seed=0, arch="cge_vae", **options):
     import torch
 
-    from g2t_fairseq.models.cge import ARCHITECTURES
+    from g2t_fairseq.models.cge.model import ARCHITECTURES
     from g2t_fairseq.tasks.dictionary import TextDictionary
 
     torch.manual_seed(seed)

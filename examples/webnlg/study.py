@@ -15,9 +15,9 @@ from pathlib import Path
 from rows import LANGUAGES, ROWS, training_flags
 
 from g2t_fairseq import read_graphs
-from g2t_fairseq.graphs.files import ENCODING, replacing
-from g2t_fairseq.graphs.record import to_json
-from g2t_fairseq.graphs.text_sets import read_column
+from g2t_fairseq.core.record import to_json
+from g2t_fairseq.io.files import ENCODING, replacing
+from g2t_fairseq.io.text_sets import read_column
 
 _ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",  # so that a run's figures do not depend on the number of cores

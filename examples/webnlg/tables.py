@@ -12,10 +12,10 @@ from statistics import fmean
 from rows import HERE, LANGUAGES, METRICS, PUBLISHED, PUBLISHED_MISTAKES, ROWS
 
 from g2t_fairseq import InputError, check
-from g2t_fairseq.graphs.corpus import read_corpus, seen_and_unseen
-from g2t_fairseq.graphs.files import ENCODING
-from g2t_fairseq.graphs.record import Record
-from g2t_fairseq.graphs.text_sets import Column, Entry, align, read_column
+from g2t_fairseq.core.record import Record
+from g2t_fairseq.io.corpus import read_corpus, seen_and_unseen
+from g2t_fairseq.io.files import ENCODING
+from g2t_fairseq.io.text_sets import Column, Entry, align, read_column
 from g2t_fairseq.metrics.bootstrap import estimates
 from g2t_fairseq.metrics.protocols import PAPER
 from g2t_fairseq.metrics.scores import LABELS

@@ -3,9 +3,9 @@
 import argparse
 from collections import Counter
 
-from g2t_fairseq.graphs.readers import read_graphs
-from g2t_fairseq.graphs.record import to_json
-from g2t_fairseq.graphs.tokens import tidy
+from g2t_fairseq.core.record import to_json
+from g2t_fairseq.core.text import tidy
+from g2t_fairseq.io.readers import read_graphs
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from g2t_fairseq.metrics.faithfulness import KINDS, check, explain
+    from g2t_fairseq.faithfulness.rules import KINDS, check, explain
 
     key = "references" if args.references else "descriptions"
     records = list(read_graphs(args.file, encoding=args.encoding))

@@ -7,8 +7,8 @@ from itertools import islice
 from typing import Any
 
 from g2t_fairseq.cli.options import add_encoding
-from g2t_fairseq.graphs.errors import InputError
-from g2t_fairseq.graphs.record import to_json
+from g2t_fairseq.core.errors import InputError
+from g2t_fairseq.core.record import to_json
 
 _SWITCHES = {
     "coreference": "entities by surface form alone",

@@ -5,10 +5,10 @@ import os
 import sys
 from itertools import tee
 
-from g2t_fairseq.decoding.settings import STRATEGIES, Settings
-from g2t_fairseq.graphs.levi import named
-from g2t_fairseq.graphs.readers import FORMATS, read_graphs
-from g2t_fairseq.graphs.record import Record, to_json
+from g2t_fairseq.core.graph import named
+from g2t_fairseq.core.record import Record, to_json
+from g2t_fairseq.core.settings import STRATEGIES, Settings
+from g2t_fairseq.io.readers import FORMATS, read_graphs
 
 _OPTIONS = {
     "seed": "the same seed gives the same texts",
@@ -79,7 +79,7 @@ def run(args: argparse.Namespace) -> None:
 def _warn_of_omissions(record: Record, best: str) -> None:
     from tqdm import tqdm
 
-    from g2t_fairseq.metrics.faithfulness import Checker
+    from g2t_fairseq.faithfulness.rules import Checker
 
     for fact in Checker(named(record.triples)).omitted(best):
         warning = f"warning: {record.where}: the best description omits {' | '.join(fact)}"

@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from g2t_fairseq import __version__
 from g2t_fairseq.cli import check, coherence, describe, export, prepare, report, score
 from g2t_fairseq.cli.options import add_encoding
-from g2t_fairseq.graphs.errors import InputError
-from g2t_fairseq.graphs.files import ENCODING
+from g2t_fairseq.core.errors import InputError
+from g2t_fairseq.io.files import ENCODING
 
 # A command's file imports what is slow to load inside its `run`.
 COMMANDS = {

@@ -2,7 +2,7 @@
 
 import argparse
 
-from g2t_fairseq.graphs.files import ENCODING
+from g2t_fairseq.io.files import ENCODING
 
 
 def add_encoding(parser: argparse.ArgumentParser, default: str = ENCODING) -> None:

@@ -29,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from g2t_fairseq.graphs.text_sets import read_aligned
+    from g2t_fairseq.io.text_sets import read_aligned
     from g2t_fairseq.metrics.scores import LABELS, score
 
     outputs, references, graphs = read_aligned(args.hyp, args.ref, args.encoding)

@@ -13,10 +13,10 @@ from g2t_fairseq.coherence.parsing import EXTRA
 from g2t_fairseq.coherence.rankings import read_rankings, shuffles
 from g2t_fairseq.coherence.sentences import Sentence
 from g2t_fairseq.coherence.training import Trainer
-from g2t_fairseq.graphs import limits
-from g2t_fairseq.graphs.errors import InputError
-from g2t_fairseq.graphs.files import ENCODING, Source
-from g2t_fairseq.graphs.record import checked_triples
+from g2t_fairseq.core import limits
+from g2t_fairseq.core.errors import InputError
+from g2t_fairseq.core.record import checked_triples
+from g2t_fairseq.io.files import ENCODING, Source
 
 Triples = Sequence[Sequence[str]]
 

@@ -8,7 +8,7 @@ from statistics import fmean
 from g2t_fairseq.coherence.api import Assessment, GridView, assess, view
 from g2t_fairseq.coherence.documents import Document, parse_documents
 from g2t_fairseq.coherence.model import CoherenceModel
-from g2t_fairseq.graphs.record import Triple
+from g2t_fairseq.core.record import Triple
 
 _model = cache(CoherenceModel.load)
 

@@ -6,13 +6,13 @@ from itertools import groupby
 
 from g2t_fairseq.coherence.parsing import language_of, parser_for
 from g2t_fairseq.coherence.sentences import Sentence, analyse
-from g2t_fairseq.graphs import limits
-from g2t_fairseq.graphs.errors import InputError
-from g2t_fairseq.graphs.files import Source, name_of, place, read_lines, suffix_of
-from g2t_fairseq.graphs.levi import named
-from g2t_fairseq.graphs.read_json import JSON_START, read_json
-from g2t_fairseq.graphs.record import Record, Triple
-from g2t_fairseq.graphs.tokens import tidy
+from g2t_fairseq.core import limits
+from g2t_fairseq.core.errors import InputError
+from g2t_fairseq.core.graph import named
+from g2t_fairseq.core.record import Record, Triple
+from g2t_fairseq.core.text import tidy
+from g2t_fairseq.io.files import Source, name_of, place, read_lines, suffix_of
+from g2t_fairseq.io.read_json import JSON_START, read_json
 
 Text = str | Sequence[str]  # running text, or its sentences
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from g2t_fairseq.coherence.coreference import by_surface_form, resolved
 from g2t_fairseq.coherence.sentences import ABSENT, OTHER, ROLE_MARKS, Sentence
-from g2t_fairseq.graphs.errors import InputError
+from g2t_fairseq.core.errors import InputError
 
 MAX_LENGTH = 6
 

@@ -12,8 +12,8 @@ from g2t_fairseq.coherence.content_model import ContentModel
 from g2t_fairseq.coherence.grid import Grid, GridSettings
 from g2t_fairseq.coherence.lsa import Lsa
 from g2t_fairseq.coherence.sentences import Sentence
-from g2t_fairseq.graphs.errors import InputError
-from g2t_fairseq.graphs.files import place, read_lines, replacing
+from g2t_fairseq.core.errors import InputError
+from g2t_fairseq.io.files import place, read_lines, replacing
 
 FORMAT = 1
 SHIPPED = Path(__file__).parents[1] / "pretrained" / "coherence-en.json"

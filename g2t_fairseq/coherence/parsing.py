@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple, Protocol
 
-from g2t_fairseq.graphs.errors import InputError
+from g2t_fairseq.core.errors import InputError
 
 EXTRA = (
     "coherence needs its optional packages: run `pip install '.[coherence]'` in g2t_fairseq's"

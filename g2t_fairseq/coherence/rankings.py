@@ -14,9 +14,9 @@ from g2t_fairseq.coherence.documents import (
     sentence_list,
 )
 from g2t_fairseq.coherence.sentences import Sentence
-from g2t_fairseq.graphs.errors import InputError
-from g2t_fairseq.graphs.files import Source, name_of
-from g2t_fairseq.graphs.record import Record
+from g2t_fairseq.core.errors import InputError
+from g2t_fairseq.core.record import Record
+from g2t_fairseq.io.files import Source, name_of
 
 SHUFFLES = 20
 

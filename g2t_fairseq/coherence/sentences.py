@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from g2t_fairseq.coherence.parsing import Token, parser_for
-from g2t_fairseq.graphs.mentions import Name, find_mentions, words_of
-from g2t_fairseq.graphs.tokens import tidy
+from g2t_fairseq.core.text import tidy
+from g2t_fairseq.english.mentions import Name, find_mentions, words_of
 
 ABSENT, OTHER, OBJECT, SUBJECT = range(4)  # a sentence gives an entity its highest role
 ROLE_MARKS = "-XOS"

@@ -15,7 +15,7 @@ from g2t_fairseq.coherence.lsa import Lsa
 from g2t_fairseq.coherence.model import CoherenceModel
 from g2t_fairseq.coherence.rankings import Ranking
 from g2t_fairseq.coherence.sentences import Sentence
-from g2t_fairseq.graphs.errors import InputError
+from g2t_fairseq.core.errors import InputError
 
 FOLDS = 5
 COSTS = (0.0003, 0.003, 0.03)

@@ -10,7 +10,7 @@ from fairseq.criterions import FairseqCriterion, register_criterion
 from fairseq.dataclass import FairseqDataclass
 from torch import Tensor
 
-from g2t_fairseq.models.config import option
+from g2t_fairseq.models.options import option
 
 ACTIVE_VARIANCE = 0.01  # of a dimension's posterior mean across texts (Burda et al., 2016)
 

@@ -5,15 +5,15 @@ from collections.abc import Sequence, Set
 
 import numpy as np
 
-from g2t_fairseq.decoding import lone_fact
+from g2t_fairseq.core.settings import Settings
 from g2t_fairseq.decoding.choice import choose, reference_sets
-from g2t_fairseq.decoding.job import Job, Text, graph_random
-from g2t_fairseq.decoding.settings import Settings
-from g2t_fairseq.graphs.levi import Levi
-from g2t_fairseq.metrics.faithfulness import Checker
+from g2t_fairseq.faithfulness.rules import Checker
+from g2t_fairseq.faithfulness.sounds import unheard
 from g2t_fairseq.metrics.protocols import PAPER
-from g2t_fairseq.metrics.sounds import unheard
 from g2t_fairseq.metrics.statistics import pairwise_bleu
+from g2t_fairseq.models.cge import lone_fact
+from g2t_fairseq.models.cge.job import Job, Text, graph_random
+from g2t_fairseq.models.cge.levi import Levi
 
 TEMPERATURE = 0.6
 LEAST_SHARE = 0.03

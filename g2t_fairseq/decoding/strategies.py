@@ -7,15 +7,15 @@ import torch
 from fairseq import search as fairseq_search
 from fairseq.sequence_generator import SequenceGenerator
 
-from g2t_fairseq.decoding.job import Job, Text, longest_text
-from g2t_fairseq.decoding.search import Hypothesis, length_penalty
+from g2t_fairseq.core.errors import InputError
+from g2t_fairseq.core.settings import Settings
 from g2t_fairseq.decoding.select import select
-from g2t_fairseq.decoding.settings import Settings
-from g2t_fairseq.graphs.errors import InputError
-from g2t_fairseq.graphs.levi import Levi
-from g2t_fairseq.graphs.vocabulary import EOS, Vocabulary
-from g2t_fairseq.models.cge import Cge
-from g2t_fairseq.models.layers import Dropout
+from g2t_fairseq.models.cge.job import Job, Text, longest_text
+from g2t_fairseq.models.cge.layers import Dropout
+from g2t_fairseq.models.cge.levi import Levi
+from g2t_fairseq.models.cge.model import Cge
+from g2t_fairseq.models.cge.search import Hypothesis, length_penalty
+from g2t_fairseq.models.cge.vocabulary import EOS, Vocabulary
 
 Sets = list[list[Text]]
 # Hypotheses times their graphs' subwords in one batch: this bounds the decoder's cache.

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from g2t_fairseq.graphs.errors import InputError
+from g2t_fairseq.core.errors import InputError
 
 
 def best_matching(weights: np.ndarray) -> tuple[float, list[tuple[int, int]]]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a
 
-from g2t_fairseq.graphs.errors import InputError
+from g2t_fairseq.core.errors import InputError
 
 _WORD_OR_MARK = re.compile(r"\w+|[^\w\s]")
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from g2t_fairseq import __version__
-from g2t_fairseq.graphs.errors import InputError
-from g2t_fairseq.graphs.record import checked_texts
+from g2t_fairseq.core.errors import InputError
+from g2t_fairseq.core.record import checked_texts
 from g2t_fairseq.metrics.protocols import Protocol, protocol_named
 from g2t_fairseq.metrics.statistics import Sets, scores_of, statistics
 

@@ -11,7 +11,7 @@ from fairseq.optim import FairseqOptimizer, register_optimizer
 from omegaconf import II
 from torch import Tensor
 
-from g2t_fairseq.models.config import option
+from g2t_fairseq.models.options import option
 
 # Each row (a, b, c) maps a singular value s to as + bs³ + cs⁵. Each is the minimax approximation
 # of 1 on the range that the row before leaves, starting from [0.01, 1].

@@ -7,8 +7,8 @@ from fairseq.dataclass import FairseqDataclass
 from fairseq.optim.lr_scheduler import FairseqLRScheduler, register_lr_scheduler
 from omegaconf import II
 
-from g2t_fairseq.graphs.errors import InputError
-from g2t_fairseq.models.config import option
+from g2t_fairseq.core.errors import InputError
+from g2t_fairseq.models.options import option
 
 
 @dataclass

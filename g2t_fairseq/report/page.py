@@ -7,11 +7,11 @@ from typing import Any
 
 import jinja2
 
-from g2t_fairseq.graphs.files import ENCODING, Source, replacing
-from g2t_fairseq.graphs.levi import named
-from g2t_fairseq.graphs.record import Record
+from g2t_fairseq.core.graph import named
+from g2t_fairseq.core.record import Record
+from g2t_fairseq.faithfulness.rules import KINDS, Checker, explain
+from g2t_fairseq.io.files import ENCODING, Source, replacing
 from g2t_fairseq.metrics.bootstrap import RESAMPLES, estimates
-from g2t_fairseq.metrics.faithfulness import KINDS, Checker, explain
 from g2t_fairseq.metrics.multi_score import best_matching
 from g2t_fairseq.metrics.protocols import Protocol, protocol_named
 from g2t_fairseq.metrics.scores import LABELS, signature
@@ -73,7 +73,10 @@ def _add_coherence(
     graphs: list[dict[str, Any]], records: list[Record], number: int, system: System
 ) -> tuple[float | None, int]:
     """Give each of a system's texts of several sentences its grid, and return the summary."""
-    from g2t_fairseq.coherence.descriptions import assess_sets, summary  # needs the optional parser
+    from g2t_fairseq.coherence.descriptions import (
+        assess_sets,  # needs the optional parser
+        summary,  # needs the optional parser
+    )
 
     sets = assess_sets(system.outputs, [record.triples for record in records])
     for graph, own in zip(graphs, sets, strict=True):

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 
-from g2t_fairseq.graphs.errors import InputError
-from g2t_fairseq.graphs.files import Source, name_of
-from g2t_fairseq.graphs.levi import named
-from g2t_fairseq.graphs.readers import read_graphs
-from g2t_fairseq.graphs.record import Record
-from g2t_fairseq.graphs.text_sets import Column, Entry, align, read_column, require_equal_sets
+from g2t_fairseq.core.errors import InputError
+from g2t_fairseq.core.graph import named
+from g2t_fairseq.core.record import Record
+from g2t_fairseq.io.files import Source, name_of
+from g2t_fairseq.io.readers import read_graphs
+from g2t_fairseq.io.text_sets import Column, Entry, align, read_column, require_equal_sets
 
 
 @dataclass

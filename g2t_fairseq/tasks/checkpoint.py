@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 import torch
 
-from g2t_fairseq.graphs.errors import InputError
-from g2t_fairseq.graphs.familiar import Familiar
-from g2t_fairseq.graphs.files import replacing
-from g2t_fairseq.graphs.vocabulary import Vocabulary
-from g2t_fairseq.models.cge import ARCHITECTURES, Cge
+from g2t_fairseq.core.errors import InputError
+from g2t_fairseq.io.files import replacing
+from g2t_fairseq.models.cge.familiar import Familiar
+from g2t_fairseq.models.cge.model import ARCHITECTURES, Cge
+from g2t_fairseq.models.cge.vocabulary import Vocabulary
 from g2t_fairseq.tasks.dictionary import TextDictionary
 
 FORMAT = 1

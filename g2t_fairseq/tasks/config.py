@@ -7,8 +7,8 @@ from typing import Any, Optional
 from fairseq.dataclass import ChoiceEnum, FairseqDataclass
 from omegaconf import II
 
-from g2t_fairseq.decoding.settings import STRATEGIES, Settings
-from g2t_fairseq.models.config import option
+from g2t_fairseq.core.settings import STRATEGIES, Settings
+from g2t_fairseq.models.options import option
 
 PRECISIONS: Any = ChoiceEnum(["auto", "fp32", "bf16"])
 

@@ -9,11 +9,11 @@ import torch
 from fairseq.data import FairseqDataset
 from torch.nn.utils.rnn import pad_sequence
 
-from g2t_fairseq.augmentation.augmenter import Augmenter
-from g2t_fairseq.graphs.familiar import Familiar
-from g2t_fairseq.graphs.prepared import Example
-from g2t_fairseq.graphs.vocabulary import EOS, PAD, Vocabulary
-from g2t_fairseq.models.batch import GraphArrays, batch_graphs, batch_texts, graph_arrays
+from g2t_fairseq.io.prepared import Example
+from g2t_fairseq.models.cge.augmentation.augmenter import Augmenter
+from g2t_fairseq.models.cge.batch import GraphArrays, batch_graphs, batch_texts, graph_arrays
+from g2t_fairseq.models.cge.familiar import Familiar
+from g2t_fairseq.models.cge.vocabulary import EOS, PAD, Vocabulary
 
 
 def padded(rows: Sequence[Sequence[int]]) -> torch.Tensor:

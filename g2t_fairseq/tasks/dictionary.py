@@ -5,8 +5,8 @@ from typing import Any
 import torch
 from fairseq.data import Dictionary
 
-from g2t_fairseq.graphs import levi
-from g2t_fairseq.graphs.vocabulary import MAX_SLOTS, SUBJECT, Vocabulary
+from g2t_fairseq.models.cge import levi
+from g2t_fairseq.models.cge.vocabulary import MAX_SLOTS, SUBJECT, Vocabulary
 
 
 class TextDictionary(Dictionary):

@@ -10,23 +10,23 @@ from fairseq.tasks import FairseqTask, register_task
 import g2t_fairseq.criterions.kl_threshold
 import g2t_fairseq.optim.muon
 import g2t_fairseq.optim.trapezoid  # noqa: F401
-from g2t_fairseq.decoding.generator import StockGenerator, StrategyGenerator
-from g2t_fairseq.decoding.settings import Settings
+from g2t_fairseq.core.errors import InputError
+from g2t_fairseq.core.settings import Settings
 from g2t_fairseq.decoding.strategies import check_models
-from g2t_fairseq.graphs import levi
-from g2t_fairseq.graphs.errors import InputError
-from g2t_fairseq.graphs.familiar import Familiar
-from g2t_fairseq.graphs.prepared import Example, Prepared
-from g2t_fairseq.graphs.read_json import read_json
-from g2t_fairseq.graphs.read_typed import parse_graph
-from g2t_fairseq.graphs.vocabulary import Vocabulary
-from g2t_fairseq.models.cge import Cge
+from g2t_fairseq.io.prepared import Example, Prepared
+from g2t_fairseq.io.read_json import read_json
+from g2t_fairseq.io.read_typed import parse_graph
+from g2t_fairseq.models.cge import levi
+from g2t_fairseq.models.cge.familiar import Familiar
+from g2t_fairseq.models.cge.model import Cge
+from g2t_fairseq.models.cge.vocabulary import Vocabulary
 from g2t_fairseq.models.precision import autocast
 from g2t_fairseq.tasks import validation
 from g2t_fairseq.tasks.checkpoint import TaskState, read_checkpoint
 from g2t_fairseq.tasks.config import GraphToTextConfig
 from g2t_fairseq.tasks.dataset import GraphDataset, TrainingDataset
 from g2t_fairseq.tasks.dictionary import TextDictionary
+from g2t_fairseq.tasks.generator import StockGenerator, StrategyGenerator
 
 
 @register_task("graph_to_text", dataclass=GraphToTextConfig)

@@ -6,9 +6,9 @@ from argparse import Namespace
 from dataclasses import fields
 from typing import Any
 
-from g2t_fairseq.graphs.errors import InputError
-from g2t_fairseq.graphs.prepared import Prepared
-from g2t_fairseq.models.cge import ARCHITECTURES
+from g2t_fairseq.core.errors import InputError
+from g2t_fairseq.io.prepared import Prepared
+from g2t_fairseq.models.cge.model import ARCHITECTURES
 from g2t_fairseq.tasks.checkpoint import read_checkpoint
 from g2t_fairseq.tasks.validation import METRICS
 

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 from fairseq import metrics
 
-from g2t_fairseq.decoding.generator import graphs_of
-from g2t_fairseq.decoding.settings import Settings
+from g2t_fairseq.core.settings import Settings
 from g2t_fairseq.decoding.strategies import generate
-from g2t_fairseq.graphs.vocabulary import Vocabulary
 from g2t_fairseq.metrics.protocols import PAPER
 from g2t_fairseq.metrics.statistics import scores_of, statistics
+from g2t_fairseq.models.cge.vocabulary import Vocabulary
+from g2t_fairseq.tasks.generator import graphs_of
 
 METRICS = ("bleu", "ms_bleu")
 _KEY = "_text_statistic_"

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from scipy.optimize import linear_sum_assignment
 
+from g2t_fairseq.core.settings import Settings
 from g2t_fairseq.decoding.choice import choose, reference_sets
-from g2t_fairseq.decoding.job import Text
 from g2t_fairseq.decoding.select import best_set
-from g2t_fairseq.decoding.settings import Settings
-from g2t_fairseq.graphs import levi
-from g2t_fairseq.graphs.familiar import Familiar
-from g2t_fairseq.graphs.vocabulary import Vocabulary
+from g2t_fairseq.models.cge import levi
+from g2t_fairseq.models.cge.familiar import Familiar
+from g2t_fairseq.models.cge.job import Text
+from g2t_fairseq.models.cge.vocabulary import Vocabulary
 
 
 def pool(seed, candidates):

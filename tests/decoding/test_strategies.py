@@ -6,11 +6,11 @@ from fairseq import checkpoint_utils
 
 import g2t_fairseq.tasks.graph_to_text  # noqa: F401
 from g2t_fairseq import InputError
-from g2t_fairseq.decoding import search
-from g2t_fairseq.decoding.job import Job
-from g2t_fairseq.decoding.settings import STRATEGIES, Settings
+from g2t_fairseq.core.settings import STRATEGIES, Settings
 from g2t_fairseq.decoding.strategies import generate
-from g2t_fairseq.models.batch import batch_texts
+from g2t_fairseq.models.cge import search
+from g2t_fairseq.models.cge.batch import batch_texts
+from g2t_fairseq.models.cge.job import Job
 
 
 @pytest.fixture(scope="module")

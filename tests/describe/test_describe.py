@@ -10,8 +10,8 @@ import torch
 from support import ROOT, assert_refused, g2t, generated, parse_records, run, write_records
 
 from g2t_fairseq import Describer, InputError, check, read_graphs
-from g2t_fairseq.graphs.forms import forms_of
-from g2t_fairseq.graphs.levi import named
+from g2t_fairseq.core.graph import named
+from g2t_fairseq.english.forms import forms_of
 from g2t_fairseq.tasks.checkpoint import SHIPPED
 
 OWN_GRAPHS = ROOT / "benchmarks" / "own_graphs.txt"

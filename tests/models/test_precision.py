@@ -5,7 +5,7 @@ from torch.nn import functional
 from torch.testing import assert_close
 from torch.utils._python_dispatch import TorchDispatchMode
 
-from g2t_fairseq.models.batch import batch_graphs, batch_texts, graph_arrays
+from g2t_fairseq.models.cge.batch import batch_graphs, batch_texts, graph_arrays
 from g2t_fairseq.models.precision import autocast
 
 

@@ -8,8 +8,8 @@ import torch
 from support import PLUGIN, SAMPLE, assert_refused, g2t, generated, logged, read_records, run
 
 from g2t_fairseq import InputError
-from g2t_fairseq.graphs.names import entity_name
-from g2t_fairseq.graphs.prepared import Prepared
+from g2t_fairseq.core.names import entity_name
+from g2t_fairseq.io.prepared import Prepared
 from g2t_fairseq.tasks.checkpoint import read_checkpoint
 
 

@@ -1,0 +1,1 @@
+"""What every other folder shares: records, graphs, names, settings, limits and errors."""

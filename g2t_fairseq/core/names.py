@@ -1,0 +1,42 @@
+"""From RDF terms to the names that a person would write."""
+
+import re
+from functools import lru_cache
+from urllib.parse import unquote
+
+from g2t_fairseq.core.text import tidy
+
+# "Roma"@it, "1987"^^xsd:gYear, and WebNLG's "100305.0"(minutes)
+_LITERAL = re.compile(r'"(.*)"(?:@[A-Za-z][\w-]*|\^\^\S+| ?(\([^()"]*\)))?')
+_IRI = re.compile(r"<?https?://[^/\s<>]+((?:[/#][^\s<>]*)?)>?")
+_RESOURCE = re.compile(r"^/(?:resource|wiki)/")
+_CAMEL_BREAK = re.compile(r"(?<=[a-zа-яё])(?=[A-ZА-ЯЁ0-9])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_PREFIX = re.compile(r"^[a-z][a-z0-9]*:(?=\w)")
+
+
+def _local_name(term: str) -> str:
+    iri = _IRI.fullmatch(term)
+    path = iri[1].rstrip("/#") if iri else ""
+    if not path:
+        return term.strip("<>") if iri else term
+    # DBpedia's and Wikipedia's names may hold a slash themselves: AC/DC.
+    local = _RESOURCE.sub("", path) if _RESOURCE.match(path) else re.split("[/#]", path)[-1]
+    return unquote(local)
+
+
+@lru_cache(maxsize=1 << 14)
+def entity_name(term: str) -> str:
+    """`Abilene,_Texas` is "Abilene, Texas". A quoted literal is kept as written."""
+    term = tidy(term)
+    literal = _LITERAL.fullmatch(term)
+    # The quotes of `"Weird" Al "Yankovic"` are part of the name.
+    if literal and '"' not in literal[1].replace('\\"', ""):
+        return tidy(literal[1].replace('\\"', '"') + " " + (literal[2] or ""))
+    return tidy(_local_name(term).replace("_", " "))
+
+
+@lru_cache(maxsize=1 << 14)
+def predicate_name(term: str) -> str:
+    """`dbo:birthPlace` is "birth place". Acronyms keep their capitals."""
+    words = _CAMEL_BREAK.sub(" ", _PREFIX.sub("", entity_name(term))).split()
+    return " ".join(word.lower() if word[1:].islower() else word for word in words)

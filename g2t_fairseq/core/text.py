@@ -1,0 +1,35 @@
+"""Tidying, folding and tokenising text, in any language."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # kana and ideographs, written without spaces
+_TOKEN = re.compile(rf"( ?)([^\W\d{_UNSPACED}]+|\d+|\S)")
+_BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
+_LOOKALIKES = str.maketrans("–—‐‑’‘“”ıłøđ", "----''\"\"ilod")
+
+
+def tidy(text: str) -> str:
+    """The text on one line, with single spaces and composed accents. This is all that
+    tokenising loses."""
+    return _BLANKS.sub(" ", unicodedata.normalize("NFC", text)).strip()
+
+
+def tokenise(text: str) -> list[tuple[bool, str]]:
+    """Words, numbers and single marks, each with whether a space (or the start) precedes it."""
+    return [(bool(space), word) for space, word in _TOKEN.findall(" " + tidy(text))]
+
+
+def mostly_latin(characters: Iterable[str]) -> bool:
+    is_ascii = Counter(each.isascii() for each in characters if each.isalpha())
+    return is_ascii[True] >= is_ascii[False]
+
+
+@lru_cache(maxsize=1 << 16)
+def fold(word: str) -> str:
+    """A word less its case, its accents and its kind of dash or quote."""
+    letters = unicodedata.normalize("NFKD", word.lower().translate(_LOOKALIKES))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))

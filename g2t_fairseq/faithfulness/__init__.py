@@ -1,0 +1,1 @@
+"""Checking that a text says what its graph says."""

@@ -1,1 +1,0 @@
-"""Records, readers, and the way from text to tokens and back. No torch."""

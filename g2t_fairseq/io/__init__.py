@@ -1,0 +1,1 @@
+"""Reading graphs and texts from files, writing files whole, and opening stored formats."""

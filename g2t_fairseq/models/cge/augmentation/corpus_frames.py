@@ -1,0 +1,104 @@
+"""The ways in which the training corpus says one fact."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from g2t_fairseq.english.forms import DEFAULT, FORMS
+from g2t_fairseq.english.frames import DATE_FORMS, Frame, by_use, kind_of
+from g2t_fairseq.english.wording import wording
+from g2t_fairseq.models.cge.augmentation.neutral import Reference
+from g2t_fairseq.models.cge.vocabulary import FIRST_BYTE, FIRST_FORM
+
+_ENOUGH = 3  # frames for a predicate, since users ask for as many texts
+_LEAST_SHARE = 0.15  # of the best frame's weight, for any more
+_USUAL = 4  # predicates have a usual pattern
+_PLAIN = 0.5  # weight of the frames by use, for each of the corpus's
+# WebNLG says these in ways that suit one kind of subject only: "{o} is spoken in {s}".
+_NARROW = ("language", "region", "course", "part", "leader title")
+_UNSOUND = re.compile(
+    r"^\{s\} (?!is |was |has |had |can |won |spent |\w+s |\w+ed )"  # no verb, or a plural one
+    r"|^\{s\} .* (?:is|was|are) "  # "{s} runway name is {o}" lacks its 's
+    r"|^\{s\} (?:is|is now|was|has) \{o\}$"  # says nothing of the predicate
+    r"|^\{s\} is [A-Z\d]|[a-z][A-Z]|\b(\w+) \1\b"
+    r"|\ban? \{s\}|\ban? \{o\} |\bthey\b|\bits\b"
+)
+
+
+class _Sighting(NamedTuple):
+    """Of a frame, in one reference."""
+
+    text: str
+    pattern: str
+    form: str
+    category: str
+
+
+class CorpusFrames:
+    """From the neutral references of one-triple graphs."""
+
+    def __init__(self, references: Sequence[Reference]) -> None:
+        found: dict[tuple[str, str], list[_Sighting]] = defaultdict(list)
+        for reference in references:
+            facts = reference.example.graph.facts
+            if len(facts) == 1 and (use := _sighting(reference)):
+                found[facts[0][1], kind_of(facts[0][2])].append(use)
+        patterns = Counter(p for uses in found.values() for p in {use.pattern for use in uses})
+        self._frames = {key: _weighed(uses, patterns) for key, uses in found.items()}
+
+    def of(self, predicate: str, obj: str) -> list[Frame]:
+        own = self._frames.get((predicate, kind_of(obj)), [])
+        others = by_use(wording(predicate, obj), obj)
+        if not own or predicate in _NARROW:
+            return others
+        if kind_of(obj) == "date":
+            own = [frame._replace(forms=DATE_FORMS) for frame in own]
+        if len(own) >= _ENOUGH and " " in predicate:
+            return own
+        scale = _PLAIN * sum(f.weight for f in own) / sum(f.weight for f in others)
+        return own + [frame._replace(weight=frame.weight * scale) for frame in others]
+
+
+def _sighting(reference: Reference) -> _Sighting | None:
+    ((_, predicate, obj),) = reference.example.graph.facts
+    forms = [FORMS[i - FIRST_FORM] for i in reference.target if FIRST_FORM <= i < FIRST_BYTE]
+    text = reference.text.removesuffix(".").replace("{0}", "{s}").replace("{1}", "{o}")
+    if re.search('[.,;:()"]', text):
+        return None
+    if not (text.count("{s}") == text.count("{o}") == 1):
+        return None
+    # Whether a name takes "the" depends on the name, except in "the {o} region".
+    nouns = "|".join(map(re.escape, predicate.split()))
+    text = re.sub(rf"\b[Tt]he (?=\{{s\}}|\{{o\}}(?! (?:{nouns})\b))", "", text)
+    form = next((each for each in forms if each != "capital"), DEFAULT)
+    if kind_of(obj) == "measure" and "unit" not in form:
+        return None
+    text = text[0].lower() + text[1:] if text[1:2].islower() or text[:2] == "A " else text
+    if _UNSOUND.search(text):
+        return None
+    return _Sighting(text, _pattern(text, predicate), form, reference.example.category)
+
+
+def _pattern(text: str, predicate: str) -> str:
+    """The frame less its predicate's words, as other predicates may have it too."""
+    stems = "|".join(re.escape(word[:4]) for word in predicate.split())
+    return re.sub(rf"(?i)(?: (?:{stems})\w*)+", " *", text)
+
+
+def _weighed(uses: list[_Sighting], patterns: Counter[str]) -> list[Frame]:
+    """A frame that only one writer used may be a slip, unless its pattern is a usual one. One that
+    serves several of the corpus's categories is likelier to serve a new one."""
+    own = defaultdict(list)
+    for use in uses:
+        own[use.text].append(use)
+    reach = {text: len({use.category for use in each}) for text, each in own.items()}
+    frames = [
+        Frame(text, len(each) * reach[text], [use.form for use in each])
+        for text, each in own.items()
+        if (len(each) > 1 or (patterns[each[0].pattern] >= _USUAL and " are " not in text))
+        and 2 * reach[text] >= max(reach.values())
+    ]
+    frames.sort(key=lambda frame: -frame.weight)
+    best = [f for f in frames[_ENOUGH:] if f.weight >= _LEAST_SHARE * frames[0].weight]
+    return frames[:_ENOUGH] + best

@@ -1,0 +1,76 @@
+"""Encoder, latent and decoder as one network, which knows nothing of fairseq's interfaces."""
+
+import torch
+from torch import Tensor, nn
+
+from g2t_fairseq.models.cge.batch import GraphBatch, TextBatch
+from g2t_fairseq.models.cge.config import CgeConfig, CgeVaeConfig
+from g2t_fairseq.models.cge.contexts import Steps, WholeTexts
+from g2t_fairseq.models.cge.decoder import TextDecoder
+from g2t_fairseq.models.cge.encoder import GraphEncoder
+from g2t_fairseq.models.cge.latent import Gaussian, Latent
+from g2t_fairseq.models.cge.memory import Memory, MemoryWriter
+from g2t_fairseq.models.cge.vocabulary import Vocabulary
+
+
+class Network(nn.Module):
+    def __init__(
+        self, cfg: CgeConfig, latent_cfg: CgeVaeConfig | None, vocabulary: Vocabulary
+    ) -> None:
+        super().__init__()
+        embedding = nn.Embedding(len(vocabulary), cfg.embed_dim)
+        nn.init.normal_(embedding.weight, std=cfg.embed_dim**-0.5)
+        self.encoder = GraphEncoder(cfg, embedding)
+        self.latent = None if latent_cfg is None else Latent(latent_cfg)
+        self.writer = MemoryWriter(cfg, has_latent=latent_cfg is not None)
+        self.decoder = TextDecoder(cfg, embedding)
+        self.words = len(vocabulary)
+        self.full_stop = vocabulary.encode_token(False, ".")[0]
+        for module in self.modules():
+            if isinstance(module, nn.Embedding):
+                module.weight.param_group = "embedding"  # type: ignore[attr-defined]
+
+    def encode(self, graphs: GraphBatch) -> Memory:
+        return self.writer(self.encoder(graphs), graphs)
+
+    def forward(
+        self, memory: Memory, texts: TextBatch, noise: Tensor | None = None
+    ) -> tuple[Tensor, Gaussian | None]:
+        """Logits for each token of the texts, and each text's posterior.
+
+        z is drawn from the posterior; with `noise` (texts, dim) it is drawn as in generation.
+        """
+        context = WholeTexts(memory, texts)
+        embedded, slots = self.decoder.embed(texts["inputs"], context)
+        posterior = None
+        if self.latent is not None:
+            graphs = memory.mean.index_select(0, texts["text_graphs"])
+            if noise is None:
+                entities = memory.entity_slots[texts["text_graphs"][texts["token_texts"]]]
+                plan = (slots & entities).any(1) | (texts["inputs"] == self.full_stop)
+                posterior = self.latent.posterior(graphs, embedded, plan, texts)
+                z = posterior.sample(torch.randn_like(posterior.mean))
+            else:
+                z = self.latent.draw(graphs, noise[:, None])[:, 0]
+            shifts = self.writer.shifts(self.latent(z))
+            context.shifts = shifts.index_select(0, texts["token_texts"])
+        return self.decoder(embedded, slots, context), posterior
+
+    @property
+    def latent_dim(self) -> int:
+        return 0 if self.latent is None else self.latent.dim
+
+    @property
+    def draws_from_prior(self) -> bool:
+        return self.latent is not None and self.latent.reads != "graph"
+
+    def start(self, memory: Memory, noise: Tensor, beam: int) -> Steps:
+        """A search for each row of `noise` (graphs, searches, dim). Zeros give z its mean."""
+        shifts = None
+        if self.latent is not None:
+            shifts = self.writer.shifts(self.latent(self.latent.draw(memory.mean, noise)))
+        return Steps(memory, shifts, noise.shape[1], beam)
+
+    def step(self, tokens: Tensor, steps: Steps) -> Tensor:
+        """Each hypothesis's last token (hypotheses,), to logits for its next."""
+        return self.decoder(*self.decoder.embed(tokens, steps), steps)

@@ -1,0 +1,134 @@
+"""Texts as the model writes them: where a text names a node, it has that node's slot."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from g2t_fairseq.core.text import fold, tidy, tokenise
+from g2t_fairseq.english.forms import DEFAULT, FORMS, PARTIAL_FORMS, forms_of
+from g2t_fairseq.models.cge.levi import Levi
+from g2t_fairseq.models.cge.vocabulary import EOS, FIRST_BYTE, FIRST_FORM, GLUE, Vocabulary
+
+
+class _Spelling(NamedTuple):
+    key: tuple[str, ...]
+    slot: int
+    form: str
+    first_letter: str
+
+
+@lru_cache(maxsize=1 << 14)
+def _key(text: str) -> tuple[str, ...]:
+    return tuple(fold(word) for _, word in tokenise(text) if word != ",")
+
+
+def slot_forms(graph: Levi) -> list[dict[str, str]]:
+    """Each slot's forms. Entities that differ only by their brackets keep them."""
+    forms = [forms_of(name) for name in graph.slot_names]
+    for slot, name in enumerate(graph.slot_names[graph.entities :], graph.entities):
+        forms[slot] = graph.wordings.get(name, forms[slot])
+    uses = Counter(each[DEFAULT] for each in forms[: graph.entities])
+    for slot, name in enumerate(graph.names[: graph.entities]):
+        if uses[forms[slot][DEFAULT]] > 1:
+            forms[slot] = forms[slot] | {DEFAULT: name}
+    return forms
+
+
+def encode_texts(texts: Iterable[str], graph: Levi, vocabulary: Vocabulary) -> list[list[int]]:
+    """Ids for each text, ending in EOS.
+
+    Names match whatever their case, accents and commas, so that a model learns to write the
+    graph's spelling rather than a reference's slip.
+    """
+    spellings = [
+        _Spelling(_key(text), slot, form, text[:1])
+        for slot, forms in enumerate(slot_forms(graph))
+        for form, text in forms.items()
+        if any(word.isalnum() for word in _key(text))
+    ]
+    # The longest wins; then a whole name before part of another, and an entity before a predicate.
+    spellings.sort(key=lambda each: (-len(each.key), each.form in PARTIAL_FORMS, each.slot))
+    by_first_word: dict[str, list[_Spelling]] = {}
+    for spelling in spellings:
+        by_first_word.setdefault(spelling.key[0], []).append(spelling)
+    return [_encode(text, by_first_word, vocabulary) for text in texts]
+
+
+def _encode(text: str, spellings: dict[str, list[_Spelling]], vocabulary: Vocabulary) -> list[int]:
+    tokens = tokenise(text)
+    places = [index for index, (_, word) in enumerate(tokens) if word != ","]
+    words = tuple(fold(tokens[index][1]) for index in places)
+    ids: list[int] = []
+    done = 0  # tokens
+    for at, start in enumerate(places):
+        if start < done:
+            continue
+        found = [s for s in spellings.get(words[at], ()) if words[at : at + len(s.key)] == s.key]
+        if not found:
+            continue
+        spaced, word = tokens[start]
+        same = [each for each in found if (each.key, each.slot) == (found[0].key, found[0].slot)]
+        best = next((each for each in same if each.first_letter == word[0]), same[0])
+        end = places[at + len(best.key) - 1] + 1
+        if _is_fragment(tokens, start, end):
+            continue
+        ids += [index for token in tokens[done:start] for index in vocabulary.encode_token(*token)]
+        ids += [GLUE] * (not spaced) + [len(vocabulary) + best.slot]
+        if best.form != DEFAULT:
+            ids.append(FIRST_FORM + FORMS.index(best.form))
+        done = end
+    ids += [index for token in tokens[done:] for index in vocabulary.encode_token(*token)]
+    return [*ids, EOS]
+
+
+def _is_fragment(tokens: list[tuple[bool, str]], start: int, end: int) -> bool:
+    """Whether the span is only part of a number, as 3 is of 3.5, or of a word, as s is of it's."""
+
+    def joins(before: int) -> bool:
+        if before < 0 or before + 2 >= len(tokens):
+            return False
+        (_, left), (gap, mark), (second_gap, right) = tokens[before : before + 3]
+        return not (gap or second_gap) and mark in ".," and left.isdigit() and right.isdigit()
+
+    suffix = start > 0 and tokens[start] == (False, "s") and fold(tokens[start - 1][1]) == "'"
+    return suffix or joins(start - 2) or joins(end - 1)
+
+
+def decode_text(ids: list[int], graph: Levi, vocabulary: Vocabulary) -> str:
+    """The text, with names in place of slots. A form that a name lacks gives its default."""
+    forms = slot_forms(graph)
+    for _, relation, node in graph.triples:
+        # With a new predicate, a model has no words of its own for the unit.
+        if graph.names[relation] in graph.wordings and "unit" in (own := forms[node]):
+            bare = {DEFAULT: "unit", "whole": "whole_unit", "grouped": "grouped_unit"}
+            forms[node] = own | {form: own[full] for form, full in bare.items()}
+    text = b""
+    for before, index, after in zip([EOS, *ids], ids, [*ids[1:], EOS], strict=False):
+        slot = index - len(vocabulary)
+        if slot < 0:
+            part = vocabulary.spell([index])
+            # One full stop is enough, also after "Acme Inc."
+            if not (part == b"." and text.endswith(part)):
+                text += part
+            continue
+        form = FORMS[after - FIRST_FORM] if FIRST_FORM <= after < FIRST_BYTE else DEFAULT
+        name = forms[slot].get(form, forms[slot][DEFAULT])
+        if before == GLUE:
+            text += name.encode()
+        else:
+            text = with_article_mended(text, name) if before < len(vocabulary) else text
+            text += b" " + name.encode()
+    return tidy(text.decode(errors="ignore"))
+
+
+def with_article_mended(text: bytes, name: str) -> bytes:
+    """The model chose the article before it knew how the name would start."""
+    rest, _, last = text.rpartition(b" ")
+    if last in (b"the", b"The") and name.startswith("The "):
+        return rest
+    # Before h and u, and before a capital that may be spelled out, the letter does not tell.
+    if last in (b"a", b"an", b"A", b"An") and re.match("(?!one|eu)[a-gi-tv-z][a-z]", name):
+        return rest + b" " + last[:1] + b"n" * (name[0] in "aeio")
+    return text
