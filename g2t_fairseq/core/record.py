@@ -41,6 +41,7 @@ class Record:
         return {key: v for key, v in self.fields.items() if key.strip().lower() not in more} | more
 
     def require(self, key: str) -> None:
+        """Refuse a record whose triples, references or descriptions are missing."""
         if not getattr(self, key):
             graph = "the record" if self.id is None else f"record {self.id}"
             raise InputError(f'{graph} has no "{key}"', self.where)
@@ -53,6 +54,7 @@ def to_json(value: object) -> str:
 
 
 def checked_texts(texts: object, what: str, where: str) -> list[str]:
+    """A graph's references or descriptions, as `what` says, within the limits."""
     if isinstance(texts, str):
         texts = [texts]
     if not isinstance(texts, list | tuple) or not all(isinstance(text, str) for text in texts):
@@ -65,6 +67,7 @@ def checked_texts(texts: object, what: str, where: str) -> list[str]:
 
 
 def checked_triples(triples: object, where: str) -> list[Triple]:
+    """A graph's triples as strings, within the limits."""
     if not isinstance(triples, list | tuple):
         raise InputError('"triples" must be a list of [subject, predicate, object]', where)
     limits.require_at_most(limits.TRIPLES, len(triples), "triples in a graph", where)
@@ -72,6 +75,7 @@ def checked_triples(triples: object, where: str) -> list[Triple]:
 
 
 def checked_triple(parts: object, where: str) -> Triple:
+    """Three strings, each of which gives a name that is neither empty nor too long."""
     if not isinstance(parts, list | tuple) or len(parts) != len(PARTS):
         cause = f"a triple has three parts (subject, predicate, object), but found {parts!r:.120}"
         raise InputError(cause, where)

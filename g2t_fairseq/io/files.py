@@ -18,15 +18,17 @@ ENCODING = "utf-8"
 
 
 def name_of(source: Source) -> str:
+    """What a message calls the file."""
     return "standard input" if source == "-" else str(source)
 
 
 def place(source: Source, line: int) -> str:
+    """What a message calls one line of the file."""
     return f"{name_of(source)}, line {line}"
 
 
 def suffix_of(source: Source) -> str:
-    """In lower case, and the one before .gz in a compressed file's name."""
+    """The suffix that shows the format: `.csv` for both a.CSV and a.csv.gz."""
     return PurePath(str(source).lower().removesuffix(".gz")).suffix
 
 

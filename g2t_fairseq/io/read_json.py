@@ -72,6 +72,7 @@ def _item_lines(text: str, first: int) -> Iterator[int]:
 
 
 def read_json(lines: Iterable[str], source: Source, start: int = 1) -> Iterator[Record]:
+    """The records in these lines, the first of which is line `start` of the file."""
     for first, text in _values(lines, source, start):
         value = _decode(text, first, source)
         is_array = isinstance(value, list)

@@ -20,12 +20,18 @@ def split_unquoted(text: str, separator: str) -> list[str]:
     return [part.strip() for part in parts]
 
 
+def is_typed(line: str) -> bool:
+    """Whether the line has the three parts of a typed triple."""
+    return len(split_unquoted(line, "|")) >= len(PARTS)
+
+
 def parse_graph(line: str, where: str) -> list[Triple]:
     """A whole graph on one line, its triples parted by semicolons."""
     return [parse_triple(part, where) for part in split_unquoted(line, ";") if part]
 
 
 def parse_triple(text: str, where: str) -> Triple:
+    """One `subject | predicate | object`."""
     return checked_triple(split_unquoted(text, "|"), where)
 
 

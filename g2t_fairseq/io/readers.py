@@ -1,38 +1,59 @@
-"""Graphs from a file in any of the formats."""
+"""The table of input formats, and reading graphs from a file in any of them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
+from typing import NamedTuple
 
 from g2t_fairseq.core.errors import InputError
-from g2t_fairseq.core.record import PARTS, Record
+from g2t_fairseq.core.record import Record
 from g2t_fairseq.io.files import ENCODING, Source, name_of, read_lines, suffix_of
 from g2t_fairseq.io.read_json import JSON_START, read_json
 from g2t_fairseq.io.read_table import HEADER_LINES, header_of, read_table
-from g2t_fairseq.io.read_typed import read_typed, split_unquoted
+from g2t_fairseq.io.read_typed import is_typed, read_typed
 from g2t_fairseq.io.read_xml import XML_START, read_xml
 
-FORMATS = ("lines", "json", "table", "xml", "rdf")
-_BY_SUFFIX = {
-    **dict.fromkeys((".json", ".jsonl", ".ndjson"), "json"),
-    **dict.fromkeys((".csv", ".tsv"), "table"),
-    **dict.fromkeys((".ttl", ".nt"), "rdf"),
-    ".xml": "xml",
-}
 _RDF_START = re.compile(r"(@prefix|@base|prefix \S*:|base <|<\S*>(\s|<|$)|_:)", re.IGNORECASE)
 
 
-def _format_of(line: str) -> str | None:
-    """What a line shows its file to be. A blank line, a comment or a title shows nothing."""
-    if JSON_START.match(line):
-        return "json"
-    if XML_START.match(line):
-        return "xml"
-    if header_of(line):
-        return "table"
-    if len(split_unquoted(line, "|")) >= len(PARTS):
-        return "lines"
-    return "rdf" if _RDF_START.match(line) else None
+class Format(NamedTuple):
+    """How to read one kind of file, and how to know it by its name or by one of its first lines."""
+
+    read: Callable[[Iterable[str], Source], Iterator[Record]]
+    suffixes: tuple[str, ...]
+    recognises: Callable[[str], object]
+
+
+def _read_rdf(lines: Iterable[str], source: Source) -> Iterator[Record]:
+    from g2t_fairseq.io.read_rdf import read_rdf  # rdflib is slow to load
+
+    return read_rdf(lines, source)
+
+
+# The keys are the values of --input-format. The first format that recognises a line wins.
+FORMATS = {
+    "json": Format(read_json, (".json", ".jsonl", ".ndjson"), JSON_START.match),
+    "xml": Format(read_xml, (".xml",), XML_START.match),
+    "table": Format(read_table, (".csv", ".tsv"), header_of),
+    "lines": Format(read_typed, (), is_typed),
+    "rdf": Format(_read_rdf, (".ttl", ".nt"), _RDF_START.match),
+}
+
+
+def _detect(source: Source, lines: Iterator[str]) -> tuple[str, Iterable[str]]:
+    """The format's name, and the file's lines again from the first."""
+    for name, known in FORMATS.items():
+        if suffix_of(source) in known.suffixes:
+            return name, lines
+    head = []
+    for line in lines:
+        head.append(line)
+        for name, known in FORMATS.items():
+            if known.recognises(line.strip()):
+                return name, chain(head, lines)
+        if len(head) > HEADER_LINES and line.strip() and not line.startswith("#"):
+            break
+    return "lines", chain(head, lines)
 
 
 def read_graphs(
@@ -42,25 +63,12 @@ def read_graphs(
 
     Unless `input_format` is given, it is told from the file's name or else from its first lines.
     """
-    lines = read_lines(source, encoding)
-    kind = input_format or _BY_SUFFIX.get(suffix_of(source))
-    head = []
-    while kind is None and (line := next(lines, None)) is not None:
-        head.append(line)
-        kind = _format_of(line.strip())
-        if not line.startswith("#") and len(head) > HEADER_LINES and line.strip():
-            break
-    if kind == "rdf":
-        from g2t_fairseq.io.read_rdf import read_rdf  # rdflib is slow to load
-
-        records = read_rdf(chain(head, lines), source)
-    elif kind in (None, *FORMATS):
-        readers = {"json": read_json, "table": read_table, "xml": read_xml}
-        records = readers.get(kind or "lines", read_typed)(chain(head, lines), source)  # type: ignore[operator]
-    else:
-        raise InputError(f"no input format {kind}; there are {', '.join(FORMATS)}")
+    if input_format and input_format not in FORMATS:
+        raise InputError(f"no input format {input_format}; there are {', '.join(FORMATS)}")
+    unread = read_lines(source, encoding)
+    name, lines = (input_format, unread) if input_format else _detect(source, unread)
     empty = True
-    for record in records:
+    for record in FORMATS[name].read(lines, source):
         record.require("triples")
         empty = False
         yield record
