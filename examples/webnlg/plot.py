@@ -20,11 +20,12 @@ _OFFSETS = {
 
 
 def plot(studies: Mapping[str, Mapping[str, Mapping[str, Estimate]]], path: Path) -> None:
+    """Save the figure. `studies` holds each metric's estimate, by language and row."""
     figure = Figure(figsize=(6.4 * len(studies), 4.4), layout="constrained")
     panels = figure.subplots(1, len(studies), squeeze=False)[0]
     for axes, (lang, rows) in zip(panels, studies.items(), strict=True):
-        for name, own in rows.items():
-            x, y = own["self_bleu"].value, own["bleu"].value
+        for name, scores in rows.items():
+            x, y = scores["self_bleu"].value, scores["bleu"].value
             colour, label = _OURS, "our strategies"
             if name in PUBLISHED[lang]:
                 theirs = dict(zip(METRICS, PUBLISHED[lang][name], strict=True))

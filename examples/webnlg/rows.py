@@ -9,26 +9,31 @@ LANGUAGES = {"en": "English", "ru": "Russian"}
 METRICS = ("bleu", "chrf", "self_bleu", "ms_bleu", "ms_chrf")
 
 RECIPE = shlex.split((HERE / "train.flags").read_text(), comments=True)
+_RECIPE_FLAGS = dict(zip(RECIPE[::2], RECIPE[1::2], strict=True))
+UPDATES = 4000  # of the paper's models; the recipe has more, since some go to augmentation
 # The paper has no augmentation, and without it a model needs more dropout.
 _PLAIN = "--augment 0 --dropout 0.15"
 _ARCHITECTURES = {
     "cge": f"--arch cge {_PLAIN}",
     "vae": f"--arch cge_vae --posterior graph --latent-dim 64 --kl-threshold 10 {_PLAIN}",
 }
-_OF_THE_LATENT = ("--arch", "--posterior", "--latent-dim", "--kl-threshold")
+_SET_BY_THE_STUDY = ("--max-update", "--arch", "--posterior", "--latent-dim", "--kl-threshold")
 
 
 def training_flags(model: str, updates: int) -> list[str]:
-    """A model's name is its kind and its seed."""
+    """fairseq-train's flags for a model such as `cge-2`, which is its kind and its seed."""
     kind, seed = model.split("-")
-    if kind == "recipe":  # a part of whose updates goes to augmentation
-        return [*RECIPE, "--seed", seed, "--max-update", str(updates * 5 // 4)]
-    pairs = zip(RECIPE[::2], RECIPE[1::2], strict=True)
-    shared = [word for pair in pairs if pair[0] not in _OF_THE_LATENT for word in pair]
+    if kind == "recipe":
+        scaled = int(_RECIPE_FLAGS["--max-update"]) * updates // UPDATES
+        return [*RECIPE, "--seed", seed, "--max-update", str(scaled)]
+    pairs = _RECIPE_FLAGS.items()
+    shared = [word for pair in pairs if pair[0] not in _SET_BY_THE_STUDY for word in pair]
     return [*shared, *_ARCHITECTURES[kind].split(), "--seed", seed, "--max-update", str(updates)]
 
 
 class Row(NamedTuple):
+    """A row of the tables: which models write its texts, and by which strategy."""
+
     title: str
     models: tuple[str, ...]
     strategy: str

@@ -12,7 +12,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
-from rows import LANGUAGES, ROWS, training_flags
+from rows import LANGUAGES, ROWS, UPDATES, training_flags
 
 from g2t_fairseq import read_graphs
 from g2t_fairseq.core.record import to_json
@@ -29,18 +29,23 @@ _ENVIRONMENT = {
 
 
 class Study:
+    """One language's models and results in a work folder."""
+
     def __init__(self, work: Path, lang: str, updates: int) -> None:
         self.work, self.data, self.updates = work, work / "data", updates
         self.results = work / "results" / lang
         self.split = "test_seen" if (self.data / "test_seen.jsonl").exists() else "test"
 
     def result(self, row: str) -> Path:
+        """The file of a row's texts."""
         return self.results / f"{row}.jsonl.gz"
 
     def is_trained(self, model: str) -> bool:
+        """Whether a model's training has run to its end."""
         return (self.work / model / "finished").exists()
 
     def train(self, model: str) -> None:
+        """Train a model, or go on from its last checkpoint."""
         if self.is_trained(model):
             return
         folder = self.work / model
@@ -51,6 +56,7 @@ class Study:
         (folder / "finished").touch()
 
     def generate(self, name: str) -> None:
+        """Write a row's texts for the test graphs. Its models must be trained."""
         row, out = ROWS[name], self.work / f"{name}.out"
         paths = [str(self.work / model / "checkpoint_last.pt") for model in row.models]
         flags = ["--user-dir", "g2t_fairseq", "--path", os.pathsep.join(paths)]
@@ -83,10 +89,11 @@ def _run(what: str, command: list[str | Path], log: Path, mode: str) -> None:
 
 
 def main() -> None:
+    """Train models side by side, and generate each row as soon as its models are ready."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--work", type=Path, required=True, help="with prepared data in data/")
     parser.add_argument("--lang", choices=LANGUAGES, required=True)
-    parser.add_argument("--updates", type=int, required=True)
+    parser.add_argument("--updates", type=int, default=UPDATES)
     parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="models to train at once")
     parser.add_argument("--rows", default=",".join(ROWS), help="with commas between")
     args = parser.parse_args()

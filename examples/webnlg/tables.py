@@ -6,6 +6,7 @@
 import argparse
 import sys
 from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 
@@ -19,7 +20,7 @@ from g2t_fairseq.io.text_sets import Column, Entry, align, read_column
 from g2t_fairseq.metrics.bootstrap import estimates
 from g2t_fairseq.metrics.protocols import PAPER
 from g2t_fairseq.metrics.scores import LABELS
-from g2t_fairseq.metrics.statistics import statistics
+from g2t_fairseq.metrics.statistics import scores_of, statistics
 
 # Each tests a claim of the paper's, or of ours.
 PAIRS = (
@@ -33,6 +34,7 @@ PAIRS = (
     ("select-vae", "stochastic-ensemble"),
 )
 KINDS = ("spelling", "omission", "repetition", "addition")
+_SCORER = partial(scores_of, protocol=PAPER)
 
 
 class Results:
@@ -45,41 +47,46 @@ class Results:
         files = {name: folder / f"{name}.jsonl.gz" for name in ROWS}
         self.texts = {n: _texts(file, self.records) for n, file in files.items() if file.exists()}
         references = [record.references for record in self.records]
-        self.statistics = {n: statistics(own, references, PAPER) for n, own in self.texts.items()}
-        found = estimates(list(self.statistics.values()), PAPER)
+        self.statistics = {n: statistics(sets, references, PAPER) for n, sets in self.texts.items()}
+        found = estimates(list(self.statistics.values()), _SCORER)
         self.estimates = dict(zip(self.statistics, found, strict=True))
 
     def scores(self) -> str:
+        """The table of every row's scores, with the published ones in brackets."""
         rows = []
         for name, row in ROWS.items():
             published = [f" ({value:.2f})" for value in PUBLISHED[self.lang].get(name, ())]
             cells = ["not run"] * len(METRICS)
             if name in self.estimates:
-                own = [self.estimates[name][metric] for metric in METRICS]
-                cells = [f"{e.value:.2f} ±{(e.high - e.low) / 2:.1f}" for e in own]
+                found = [self.estimates[name][metric] for metric in METRICS]
+                cells = [f"{e.value:.2f} ±{(e.high - e.low) / 2:.1f}" for e in found]
             if published:
                 cells = [ours + theirs for ours, theirs in zip(cells, published, strict=True)]
             rows.append([row.title, *cells])
         return _table([LANGUAGES[self.lang], *(LABELS[metric] for metric in METRICS)], rows)
 
     def differences(self) -> str:
+        """The table of the differences between PAIRS, with their p-values."""
         rows = []
         for name, other in PAIRS:
             if {name, other} <= self.statistics.keys():
-                base, own = estimates([self.statistics[other], self.statistics[name]], PAPER)
-                cells = [f"{own[m].value - base[m].value:+.2f} (p {own[m].p:.3f})" for m in METRICS]
+                base, found = estimates([self.statistics[other], self.statistics[name]], _SCORER)
+                cells = [
+                    f"{found[m].value - base[m].value:+.2f} (p {found[m].p:.3f})" for m in METRICS
+                ]
                 rows.append([f"`{name}` less `{other}`", *cells])
         return _table([LANGUAGES[self.lang], *(LABELS[metric] for metric in METRICS)], rows)
 
     def mistakes(self) -> str:
+        """The table of how many texts have each kind of finding."""
         rows = []
-        titles = {ROWS[name].title: (name, own) for name, own in self.texts.items()}
+        titles = {ROWS[name].title: (name, sets) for name, sets in self.texts.items()}
         titles["The references"] = ("", [record.references for record in self.records])
         for title, (name, texts) in titles.items():
             found = [
                 {finding["kind"] for finding in findings}
-                for record, own in zip(self.records, texts, strict=True)
-                for findings in check(record.triples, own)
+                for record, sets in zip(self.records, texts, strict=True)
+                for findings in check(record.triples, sets)
             ]
             cells = [f"{100 * fmean(kind in kinds for kinds in found):.1f}%" for kind in KINDS]
             for place, rate in enumerate(PUBLISHED_MISTAKES.get(name, ())):
@@ -100,6 +107,7 @@ def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 
 def main() -> None:
+    """Print the tables of each language that has results."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="WebNLG, as a folder or zip")
     parser.add_argument("--results", type=Path, default=HERE / "results")
@@ -111,14 +119,14 @@ def main() -> None:
     if not languages:
         raise InputError("holds no results", args.results)
     studies = [Results(args.results / lang, args.data, lang) for lang in languages]
-    tables = [each.scores() for each in studies] + [each.differences() for each in studies]
+    tables = [study.scores() for study in studies] + [study.differences() for study in studies]
     # The check knows English only.
-    tables += [each.mistakes() for each in studies if each.lang == "en"]
+    tables += [study.mistakes() for study in studies if study.lang == "en"]
     print("\n\n".join(filter(None, tables)))
     if args.plot:
         from plot import plot
 
-        plot({each.lang: each.estimates for each in studies}, args.plot)
+        plot({study.lang: study.estimates for study in studies}, args.plot)
 
 
 if __name__ == "__main__":

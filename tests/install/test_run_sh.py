@@ -1,10 +1,13 @@
+import fcntl
 import shutil
 import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
-from support import ROOT, SAMPLE, assert_refused, generated, run
+from support import ROOT, SAMPLE, assert_refused, generated, read_records, run
+
+from g2t_fairseq import score
 
 SCRIPT = ROOT / "examples" / "webnlg" / "run.sh"
 
@@ -24,7 +27,7 @@ def server(tmp_path):
 
 def test_downloads_trains_scores_and_picks_up(server, tmp_path):
     work = tmp_path / "my work"
-    flags = ["--lang", "en", "--work", work, "--updates", 4]
+    flags = ["--lang", "en", "--work", work, "--updates", 10]
 
     def start(name, *more):
         address = {"WEBNLG_URL": f"{server}/{name}", "no_proxy": "127.0.0.1"}
@@ -33,14 +36,38 @@ def test_downloads_trains_scores_and_picks_up(server, tmp_path):
     assert_refused(start("missing.zip"), "could not download", "--data")
     assert_refused(start("page.zip"), "not a zip file")
     first = start("corpus.zip")
-    assert "MS-BLEU" in first.stdout
-    assert [len(own) for own in generated((work / "test.out").read_text("utf-8"))] == [3] * 8
+    texts = generated((work / "test.out").read_text("utf-8"))
+    assert [len(group) for group in texts] == [3] * 8
+    expected = score(texts, [r["references"] for r in read_records(SAMPLE / "test.jsonl")])
+    assert f"chrF++    {expected.chrf:6.2f}\n" in first.stdout
+    assert "update 10 of 10" in first.stderr
+    assert "| INFO |" not in first.stdout + first.stderr
+    assert "| INFO |" in (work / "run.log").read_text("utf-8")
 
     (tmp_path / "corpus.zip").unlink()
-    trained_at = (work / "model" / "checkpoint_last.pt").stat().st_mtime_ns
-    assert first.stdout.endswith(start("corpus.zip").stdout)
-    assert (work / "model" / "checkpoint_last.pt").stat().st_mtime_ns == trained_at
+    again = start("corpus.zip")
+    assert (again.stdout, again.stderr) == (first.stdout, "")  # no step ran again
     assert_refused(start("other", "--lang", "ru"), "another --work")
+
+
+def test_a_failed_step_shows_the_end_of_the_log_and_edited_data_is_noticed(tmp_path):
+    data = shutil.copytree(SAMPLE, tmp_path / "data")
+    work = data / "work"
+    (data / "dev.jsonl").write_text("{broken")
+    flags = ["--lang", "en", "--data", data, "--work", work]
+    assert_refused(run(SCRIPT, *flags, check=False), "dev.jsonl, line 1", work / "run.log")
+
+    (work / "model").mkdir()
+    (work / "model" / "checkpoint_last.pt").touch()
+    shutil.copy(SAMPLE / "dev.jsonl", data)
+    assert_refused(run(SCRIPT, *flags, check=False), "has changed since training began")
+
+
+def test_two_runs_cannot_share_a_work_folder(tmp_path):
+    with open(tmp_path / "lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        assert_refused(run(SCRIPT, "--work", tmp_path, check=False), "another run is using")
+    assert [path.name for path in tmp_path.iterdir()] == ["lock"]
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,7 @@ def test_runs_the_rows_asked_for_and_picks_up(tmp_path):
     assert "| Stochastic ensemble | not run (62.88) |" in first.stdout
 
     again = run(EXAMPLE / "run.sh", *flags, "--rows", "stochastic")
-    assert (again.stdout, again.stderr) == (first.stdout[-len(again.stdout) :], "")
+    assert (again.stdout, again.stderr) == (first.stdout, "")
     assert_refused(run(EXAMPLE / "run.sh", *flags, "--rows", "best", check=False), "select-vae")
 
 
