@@ -15,6 +15,7 @@ COUNTS = (25, 50, 100)
 
 
 def seconds(*words: object) -> float:
+    """The processor time of one `g2t coherence` command."""
     start = time.process_time()
     with contextlib.redirect_stdout(io.StringIO()):
         if g2t(["coherence", *map(str, words)]):
@@ -23,6 +24,7 @@ def seconds(*words: object) -> float:
 
 
 def main() -> None:
+    """Print a Markdown row for each number of documents."""
     documents = (shared_data() / "coherence" / "accidents.train.jsonl").read_bytes().splitlines()
     Random(1).shuffle(documents)
     with tempfile.TemporaryDirectory() as work:

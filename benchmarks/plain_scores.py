@@ -12,15 +12,16 @@ Sets = Sequence[Sequence[str]]
 
 
 def plain_scores(outputs: Sets, references: Sets, protocol: str = "paper") -> dict[str, float]:
+    """The default metrics of `g2t score`, by their keys."""
     paper = protocol == "paper"
-    references = [[text for text in own if text.strip()] for own in references]
+    references = [[text for text in texts if text.strip()] for texts in references]
     if paper:
         outputs, references = (
             [
-                [" ".join(" ".join(re.split(r"(\W)", t.lower())).split()) for t in own]
-                for own in sets
+                [" ".join(" ".join(re.split(r"(\W)", t.lower())).split()) for t in texts]
+                for texts in sets
             ]
-            for sets in (outputs, [own[:3] for own in references])
+            for sets in (outputs, [texts[:3] for texts in references])
         )
     tokenize = "none" if paper else "13a"
     corpus_bleu = BLEU(tokenize=tokenize, force=True)
@@ -38,13 +39,13 @@ def plain_scores(outputs: Sets, references: Sets, protocol: str = "paper") -> di
         return chrf.sentence_score(output, [reference]).score
 
     most = max(map(len, references))
-    columns = [[own[k] if k < len(own) else None for own in references] for k in range(most)]
+    columns = [[texts[k] if k < len(texts) else None for texts in references] for k in range(most)]
     slots = list(zip(*outputs, strict=True))
     pairs = list(zip(outputs, references, strict=True))
     return {
         "bleu": fmean(corpus_bleu.corpus_score(slot, columns).score for slot in slots),
         "chrf": fmean(chrf.corpus_score(slot, columns).score for slot in slots),
-        "ms_bleu": fmean(multi_score(own, given, sentence_bleu) for own, given in pairs),
-        "ms_chrf": fmean(multi_score(own, given, sentence_chrf) for own, given in pairs),
-        "self_bleu": fmean(sentence_bleu(a, b) for own in outputs for a in own for b in own),
+        "ms_bleu": fmean(multi_score(texts, given, sentence_bleu) for texts, given in pairs),
+        "ms_chrf": fmean(multi_score(texts, given, sentence_chrf) for texts, given in pairs),
+        "self_bleu": fmean(sentence_bleu(a, b) for texts in outputs for a in texts for b in texts),
     }

@@ -20,6 +20,7 @@ _ONE_SENTENCE = "no score: a grid needs two sentences to have a transition"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the five actions and their flags."""
     actions = parser.add_subparsers(dest="action", required=True, metavar="ACTION")
     for name, meaning in {
         "grid": "print each text's grid and its transitions",
@@ -56,7 +57,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    {"train": _train, "evaluate": _evaluate}.get(args.action, _each_text)(args)
+    """Carry out the chosen action."""
+    {"train": _train, "evaluate": _evaluate}.get(args.action, _measure_texts)(args)
 
 
 def _train(args: argparse.Namespace) -> None:
@@ -86,7 +88,7 @@ def _evaluate(args: argparse.Namespace) -> None:
         print(line.rstrip())
 
 
-def _each_text(args: argparse.Namespace) -> None:
+def _measure_texts(args: argparse.Namespace) -> None:
     from g2t_fairseq.coherence import api
     from g2t_fairseq.coherence.documents import documents_of, parse_documents, read_records
     from g2t_fairseq.coherence.grid import GridSettings
@@ -95,7 +97,7 @@ def _each_text(args: argparse.Namespace) -> None:
     model = CoherenceModel.load(args.model)
     records, plain = read_records(args.file, args.encoding)
     documents = [list(documents_of(record)) for record in records]
-    parsed = parse_documents([document for own in documents for document in own], args.lang)
+    parsed = parse_documents([document for group in documents for document in group], args.lang)
 
     def result(sentences: Any, where: str) -> dict[str, Any]:
         if args.action == "score":
@@ -111,22 +113,26 @@ def _each_text(args: argparse.Namespace) -> None:
 
     rest = iter(parsed)
     results = [
-        [result(sentences, record.where) for sentences in islice(rest, len(own))]
-        for record, own in zip(records, documents, strict=True)
+        [result(sentences, record.where) for sentences in islice(rest, len(group))]
+        for record, group in zip(records, documents, strict=True)
     ]
     whole = {}
     if plain and args.action == "score" and len(parsed) > 1:
         whole = result([sentence for paragraph in parsed for sentence in paragraph], "")
     show = {"score": _score_lines, "order": _order_lines, "grid": _grid_lines}[args.action]
-    for record, own in zip(records, results, strict=True):
+    for record, of_record in zip(records, results, strict=True):
         several = (record.descriptions or record.references) and record.get("sentences") is None
         if args.json:
-            fields = {key: [each[key] for each in own] for key in own[0]} if several else own[0]
+            fields = (
+                {key: [found[key] for found in of_record] for key in of_record[0]}
+                if several
+                else of_record[0]
+            )
             more = {"whole_text_score": whole["score"]} if whole else {}
             print(to_json(record.with_fields(**fields, **more)))
             continue
-        for number, each in enumerate(own, 1):
-            print(record.where + (f", text {number}" if several else ""), *show(each), sep="\n  ")
+        for number, found in enumerate(of_record, 1):
+            print(record.where + (f", text {number}" if several else ""), *show(found), sep="\n  ")
     if whole and not args.json:
         print("The whole text", *_score_lines(whole), sep="\n  ")
 

@@ -6,10 +6,12 @@ from g2t_fairseq.io.files import ENCODING
 
 
 def add_encoding(parser: argparse.ArgumentParser, default: str = ENCODING) -> None:
+    """Declare `--encoding`."""
     parser.add_argument("--encoding", default=default, help=f"of the input (default: {ENCODING})")
 
 
 def add_scoring(parser: argparse.ArgumentParser) -> None:
+    """Declare the flags of the commands that score texts against references."""
     parser.add_argument(
         "--protocol",
         choices=["paper", "cased"],

@@ -6,6 +6,7 @@ from g2t_fairseq.cli.options import add_scoring
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the command's flags."""
     parser.add_argument("files", nargs="+", metavar="FILE", help="each system's descriptions")
     parser.add_argument("--out", required=True, metavar="PAGE.html")
     parser.add_argument(
@@ -15,6 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    """Write the page."""
     from g2t_fairseq.report.page import write_report
 
     write_report(

@@ -8,6 +8,7 @@ from g2t_fairseq.cli.options import add_scoring
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the command's flags."""
     parser.add_argument(
         "--hyp",
         nargs="+",
@@ -29,6 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    """Print the scores."""
     from g2t_fairseq.io.text_sets import read_aligned
     from g2t_fairseq.metrics.scores import LABELS, score
 

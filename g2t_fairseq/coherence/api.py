@@ -17,6 +17,7 @@ from g2t_fairseq.core import limits
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.record import checked_triples
 from g2t_fairseq.io.files import ENCODING, Source
+from g2t_fairseq.io.outputs import checked_output
 
 Triples = Sequence[Sequence[str]]
 
@@ -27,12 +28,14 @@ class Assessment:
 
     sentences: list[str]
     score: float | None = None  # compares orders of one text, or texts on one subject
-    shuffles_beaten: float | None = None  # per cent, a tie counting half; 50 is chance
+    shuffles_beaten: float | None = None  # per cent, a tie counting half; a random order gets 50
     weakest_link: int | None = None  # the index of the sentence before it
 
 
 @dataclass
 class GridView:
+    """A text's entity grid in plain values, ready to print."""
+
     sentences: list[str]
     grid: dict[str, str]  # each entity's column, a mark for each sentence
     transitions: dict[str, dict[str, float]]
@@ -56,6 +59,7 @@ class Coherence:
         return [sentences[index].text for index in reorder(self._model, sentences)]
 
     def evaluate(self, test: Source, *, encoding: str = ENCODING) -> evaluation.Row:
+        """This model's accuracy on the ranked pairs of a file."""
         rankings = read_rankings([test], self._lang, encoding)
         return evaluation.accuracies(rankings, {"model": self._model.score})[0]
 
@@ -65,6 +69,7 @@ def _parsed(text: Text, triples: Triples, lang: str | None) -> list[Sentence]:
 
 
 def assess(model: CoherenceModel, sentences: list[Sentence]) -> Assessment:
+    """Score a parsed text, compare it with its shuffles, and find its weakest link."""
     texts = [sentence.text for sentence in sentences]
     if len(sentences) < 2:
         return Assessment(texts)
@@ -76,11 +81,13 @@ def assess(model: CoherenceModel, sentences: list[Sentence]) -> Assessment:
 
 
 def reorder(model: CoherenceModel, sentences: list[Sentence], where: str = "") -> list[int]:
+    """The sentences' indexes in the best order found. `where` names the text in a message."""
     limits.require_at_most(limits.ORDERED_SENTENCES, len(sentences), "sentences to order", where)
     return list(best_order(len(sentences), lambda o: model.score([sentences[n] for n in o])))
 
 
 def view(sentences: list[Sentence], settings: GridSettings, where: str = "") -> GridView:
+    """A parsed text's grid and transition probabilities. `where` names the text in a message."""
     grid = Grid.of(sentences, settings.coreference)
     cells = grid.sentences * len(grid.columns)
     limits.require_at_most(limits.GRID_CELLS, cells, "cells in a grid to print", where)
@@ -123,6 +130,7 @@ def train_coherence(
 ) -> None:
     """Write a ranker to `out`. A `combined` one adds LSA and a content model to the grid."""
     _require_learner()
+    checked_output(out, files)
     switches = GridSettings(coreference, syntax, salience, 2 if length is None else length)
     trainer = Trainer(read_rankings(files, lang, encoding))
     model = trainer.grid(switches, length)
@@ -137,12 +145,12 @@ def coherence_table(
     headlines: bool = True,
     encoding: str = ENCODING,
 ) -> list[evaluation.Row]:
-    """Train every model on one file and test it on the other. Published figures are given where
-    the test file is named for its corpus."""
+    """Train every model on one file and test it on the other.
+
+    Published figures are added where the test records' ids are those of a published corpus."""
     _require_learner()
     training, testing = (read_rankings([file], lang, encoding) for file in (train, test))
     if not headlines:
         training, testing = map(evaluation.without_headlines, (training, testing))
-    name = os.path.basename(str(test)).lower()
-    corpus = next((each for each in evaluation.PUBLISHED if each in name and headlines), None)
-    return evaluation.table(training, testing, corpus)
+    published = evaluation.published_figures(testing) if headlines else ()
+    return evaluation.table(training, testing, published)

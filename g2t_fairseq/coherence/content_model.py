@@ -83,13 +83,13 @@ class ContentModel:
         cls, texts: list[list[Words]], labels: list[list[int]], smoothing: float
     ) -> "ContentModel":
         """The label -1 is etcetera."""
-        topics = sorted({label for own in labels for label in own} - {-1})
+        topics = sorted({label for text_labels in labels for label in text_labels} - {-1})
         states = {label: state for state, label in enumerate([*topics, -1])}
         counts: list[Counter[tuple[str, str]]] = [Counter() for _ in states]
         transitions = np.zeros((len(states) + 1, len(states)))
-        for text, own in zip(texts, labels, strict=True):
+        for text, text_labels in zip(texts, labels, strict=True):
             before = -1
-            for words, label in zip(text, own, strict=True):
+            for words, label in zip(text, text_labels, strict=True):
                 counts[states[label]].update(_bigrams(words))
                 transitions[before, states[label]] += 1
                 before = states[label]
@@ -97,6 +97,7 @@ class ContentModel:
         return cls(listed, transitions, smoothing)
 
     def state(self) -> dict[str, Any]:
+        """The constructor's arguments, as plain values for a JSON file."""
         transitions = self.transition_counts.astype(int).tolist()
         return {"counts": self.counts, "transitions": transitions, "smoothing": self.smoothing}
 
@@ -109,6 +110,7 @@ class ContentModel:
         return self._log_probs[rows].sum(0)
 
     def viterbi(self, text: list[Words]) -> list[int]:
+        """The likeliest topic of each sentence; -1 is etcetera."""
         logs = np.log(self.transitions)
         best, pointers = logs[-1] + self.emissions(text[0]), []
         for words in text[1:]:

@@ -16,6 +16,7 @@ _PEOPLE = frozenset(
 
 
 def by_surface_form(sentences: Sequence[Sentence]) -> Entities:
+    """Entities without coreference: nouns that are written alike are one entity."""
     for sentence in sentences:
         yield [
             (m.token.form, m.role) for m in sentence.mentions if m.token.pos in ("NOUN", "PROPN")
@@ -55,7 +56,7 @@ def resolved(sentences: Sequence[Sentence]) -> Entities:
                     heads.append((mention, entity))
         recent.appendleft(heads)
         # A name of several words is one mention.
-        yield [each for n, each in enumerate(found) if not n or found[n - 1] != each]
+        yield [pair for n, pair in enumerate(found) if not n or found[n - 1] != pair]
 
 
 def _nouns(sentence: Sentence, known: dict[str, str]) -> dict[int, str]:
@@ -83,7 +84,7 @@ def _antecedent(
     pronoun: Mention, before: list[tuple[Mention, str]], recent: deque[list[tuple[Mention, str]]]
 ) -> str:
     for heads in (before, *recent):
-        for noun, entity in sorted(heads, key=lambda each: -each[0].role):
+        for noun, entity in sorted(heads, key=lambda head: -head[0].role):
             if noun.is_pronoun:
                 if PRONOUNS[noun.token.form] == PRONOUNS[pronoun.token.form]:
                     return entity

@@ -21,12 +21,14 @@ def assess_sets(
     documents = [Document(text, triples) for texts, triples in pairs for text in texts]
     parsed, model = iter(parse_documents(documents, None)), _model()
     return [
-        [(assess(model, each), view(each, model.settings)) for each in islice(parsed, len(texts))]
+        [(assess(model, text), view(text, model.settings)) for text in islice(parsed, len(texts))]
         for texts in sets
     ]
 
 
 def summary(sets: list[list[tuple[Assessment, GridView]]]) -> tuple[float | None, int]:
     """The mean share of their own shuffles that texts beat, and how many have several sentences."""
-    shares = [a.shuffles_beaten for own in sets for a, _ in own if a.shuffles_beaten is not None]
+    shares = [
+        a.shuffles_beaten for texts in sets for a, _ in texts if a.shuffles_beaten is not None
+    ]
     return fmean(shares) if shares else None, len(shares)

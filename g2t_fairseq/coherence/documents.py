@@ -19,19 +19,26 @@ Text = str | Sequence[str]  # running text, or its sentences
 
 @dataclass
 class Document:
+    """A text to measure, the graph that it describes if any, and its place in a file."""
+
     text: Text
     triples: Sequence[Triple] = ()
     where: str = ""
 
 
 def sentence_list(value: object, key: str, where: str) -> list[str]:
-    if not isinstance(value, list | tuple) or not all(isinstance(each, str) for each in value):
+    """The value of a record's `key`, which must be a list of strings."""
+    if not isinstance(value, list | tuple) or not all(
+        isinstance(sentence, str) for sentence in value
+    ):
         raise InputError(f'"{key}" must be a list of strings', where)
     return list(value)
 
 
 def parse_documents(documents: Sequence[Document], lang: str | None) -> list[list[Sentence]]:
-    """Blank sentences are left out. Without `lang`, the script decides."""
+    """Split and parse each document, leaving out blank sentences.
+
+    Without `lang`, Cyrillic text is taken as Russian and any other as English."""
     texts = [
         d.text if isinstance(d.text, str) else sentence_list(d.text, "sentences", d.where)
         for d in documents

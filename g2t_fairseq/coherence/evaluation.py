@@ -1,7 +1,8 @@
 """Accuracy on ranked pairs, with intervals and paired tests by document."""
 
+import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from itertools import product
 from typing import Any
 
@@ -11,6 +12,7 @@ from g2t_fairseq.coherence.grid import GridSettings
 from g2t_fairseq.coherence.rankings import Ranking
 from g2t_fairseq.coherence.sentences import Sentence
 from g2t_fairseq.coherence.training import TIE, Trainer, differences
+from g2t_fairseq.metrics.bootstrap import estimates
 
 Scorer = Callable[[list[Sentence]], Any]
 RESAMPLES = 2000
@@ -22,10 +24,14 @@ PUBLISHED = {
     "accidents": (90.4, 90.1, 88.4, 89.2, 89.9, 88.6, 86.5, 86.0, 75.8, 87.3),
     "duc2003": (80.0, 75.0, 78.8, 71.3, 83.8, 78.8, 77.5, 73.8, None, 52.5),
 }
+# How the corpora's own document names begin.
+_IDS = {"earthquakes": r"apwsE\d", "accidents": r"ntsb\d", "duc2003": r"D3\d{4}\.M\.100\."}
 
 
 @dataclass
 class Row:
+    """One model's accuracy on ranked pairs."""
+
     model: str
     accuracy: float  # per cent of the pairs; a tie counts as wrong
     low: float  # of the 95% interval
@@ -35,24 +41,26 @@ class Row:
 
 
 def accuracies(test: Sequence[Ranking], scorers: dict[str, Scorer]) -> list[Row]:
-    """A document's pairs stand or fall together, so whole documents are resampled."""
+    """Each scorer's accuracy, tested against the first.
+
+    A document's pairs stand or fall together, so whole documents are resampled."""
     numbers: dict[str, int] = {}
     groups = np.array([numbers.setdefault(r.group, len(numbers)) for r in test for _ in r.worse])
-    right = np.array(
-        [np.bincount(groups, differences(test, each)[:, 0] > TIE) for each in scorers.values()]
-    )
-    sizes, random = np.bincount(groups), np.random.default_rng(0)
-    draws = (random.integers(len(sizes), size=len(sizes)) for _ in range(RESAMPLES))
-    resampled = np.array([100 * right[:, draw].sum(1) / sizes[draw].sum() for draw in draws]).T
-    whole = 100 * right.sum(1) / sizes.sum()
-    rows = []
-    for index, name in enumerate(scorers):
-        difference = whole[index] - whole[0]
-        chance = resampled[index] - resampled[0] - difference
-        p = (1 + int((np.abs(chance) >= abs(difference)).sum())) / (1 + RESAMPLES)
-        low, high = np.percentile(resampled[index], [2.5, 97.5]).tolist()
-        rows.append(Row(name, float(whole[index]), low, high, p if index else None))
-    return rows
+    pairs = np.bincount(groups)
+    counts = [
+        np.column_stack([np.bincount(groups, differences(test, scorer)[:, 0] > TIE), pairs])
+        for scorer in scorers.values()
+    ]
+    found = estimates(counts, lambda sums: {"right": 100 * sums[..., 0] / sums[..., 1]}, RESAMPLES)
+    return [Row(name, *astuple(row["right"])) for name, row in zip(scorers, found, strict=True)]
+
+
+def published_figures(test: Sequence[Ranking]) -> Sequence[float | None]:
+    """The published accuracies, if all the test records' ids are those of a published corpus."""
+    for corpus, ids in _IDS.items():
+        if all(re.match(ids, ranking.id or "") for ranking in test):
+            return PUBLISHED[corpus]
+    return ()
 
 
 def _starts_with_headline(text: list[Sentence]) -> bool:
@@ -60,7 +68,9 @@ def _starts_with_headline(text: list[Sentence]) -> bool:
     return bool(text) and text[0].text[:3] in ("BC-", "BC ", "AM-", "PM-")
 
 
-def table(train: Sequence[Ranking], test: Sequence[Ranking], corpus: str | None) -> list[Row]:
+def table(
+    train: Sequence[Ranking], test: Sequence[Ranking], published: Sequence[float | None]
+) -> list[Row]:
     """The eight grid models, both baselines, the combined ranker, and two shortcuts."""
     trainer = Trainer(train)
     grids = [trainer.grid(switches) for switches in SWITCHES]
@@ -73,12 +83,13 @@ def table(train: Sequence[Ranking], test: Sequence[Ranking], corpus: str | None)
         "Shortcut: more sentences wins": len,
     }
     rows = accuracies(test, scorers)
-    for row, figure in zip(rows, PUBLISHED.get(corpus or "", ()), strict=False):
+    for row, figure in zip(rows, published, strict=False):
         row.published = figure
     return rows
 
 
 def without_headlines(rankings: Sequence[Ranking]) -> list[Ranking]:
+    """The same rankings less their wire headlines, which give the true order away."""
     cut = [
         r.without_first_sentence() if r.is_ordering and _starts_with_headline(r.better) else r
         for r in rankings

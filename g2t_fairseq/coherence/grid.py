@@ -16,6 +16,8 @@ MAX_LENGTH = 6
 
 @dataclass(frozen=True)
 class GridSettings:
+    """The published model's three switches, and how transitions are counted."""
+
     coreference: bool = True
     syntax: bool = True
     salience: bool = True
@@ -28,6 +30,7 @@ class GridSettings:
 
     @property
     def marks(self) -> str:
+        """The marks that a cell can hold: -XOS, or -X without syntax."""
         return ROLE_MARKS if self.syntax else ROLE_MARKS[: OTHER + 1]
 
     @property
@@ -37,6 +40,7 @@ class GridSettings:
 
     @property
     def name(self) -> str:
+        """The name in the published tables, such as Coreference+Syntax+Salience-."""
         switches = {
             "Coreference": self.coreference,
             "Syntax": self.syntax,
@@ -63,9 +67,11 @@ class Grid:
 
     @classmethod
     def of(cls, sentences: Sequence[Sentence], coreference: bool) -> "Grid":
+        """The grid of these sentences in this order."""
         return cls(resolved(sentences) if coreference else by_surface_form(sentences))
 
     def marks(self, entity: str, settings: GridSettings) -> str:
+        """An entity's column, such as "SO-"."""
         column, last = self.columns[entity], len(settings.marks) - 1
         return "".join(ROLE_MARKS[min(column.get(n, ABSENT), last)] for n in range(self.sentences))
 
@@ -108,6 +114,7 @@ class Grid:
         return found
 
     def features(self, settings: GridSettings) -> np.ndarray:
+        """The ranker's input: the probabilities of all transitions, group after group."""
         return np.concatenate(
             [
                 self.probabilities(entities, length, len(settings.marks))

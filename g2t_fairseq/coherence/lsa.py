@@ -37,6 +37,7 @@ class Lsa:
         return cls(counter.get_feature_names_out().tolist(), vectors.round(4))
 
     def state(self) -> dict[str, Any]:
+        """The constructor's arguments, as plain values for a JSON file."""
         return {"words": self.words, "vectors": self.vectors.tolist()}
 
     def _sentence_direction(self, words: tuple[str, ...]) -> np.ndarray:

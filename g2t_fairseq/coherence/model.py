@@ -29,15 +29,18 @@ class CoherenceModel:
     content: ContentModel | None = None
 
     def features(self, sentences: Sequence[Sentence]) -> np.ndarray:
+        """The vector that `weights` is multiplied with."""
         grid = Grid.of(sentences, self.settings.coreference).features(self.settings)
         more = [part.features(sentences) for part in (self.lsa, self.content) if part]
         return np.concatenate([grid, *more])
 
     def score(self, sentences: Sequence[Sentence]) -> float:
+        """Higher is more coherent. Only differences between scores have a meaning."""
         # Rounded, so that orders with equal features tie whatever the order of the additions.
         return round(float(self.features(sentences) @ self.weights), 9)
 
     def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model as JSON."""
         stored = {"format": FORMAT, "grid": asdict(self.settings), "weights": self.weights.tolist()}
         for key, part in (("lsa", self.lsa), ("content", self.content)):
             if part:
@@ -47,7 +50,7 @@ class CoherenceModel:
 
     @classmethod
     def load(cls, path: str | os.PathLike[str] | None = None) -> "CoherenceModel":
-        """By default, the English grid model."""
+        """Read a file that `save` wrote, or by default the shipped English grid model."""
         path = path or SHIPPED
         text = "\n".join(read_lines(path))
         try:

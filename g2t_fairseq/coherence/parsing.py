@@ -15,6 +15,8 @@ _CYRILLIC, _LATIN = re.compile("[а-яё]", re.IGNORECASE), re.compile("[a-z]", 
 
 
 class Token(NamedTuple):
+    """A word or a mark of a parsed sentence."""
+
     text: str
     start: int
     form: str  # what counts as the same surface form: in Russian, less the case ending
@@ -28,9 +30,13 @@ class Token(NamedTuple):
 
 
 class Parser(Protocol):
-    def split(self, text: str) -> list[str]: ...
+    """What the grid needs from a language's parser."""
 
-    def parse(self, sentences: Sequence[str]) -> list[list[Token]]: ...
+    def split(self, text: str) -> list[str]:
+        """The sentences of a text."""
+
+    def parse(self, sentences: Sequence[str]) -> list[list[Token]]:
+        """The tokens of each sentence."""
 
 
 class _English:
@@ -124,6 +130,7 @@ class _Russian:
 
 @cache
 def parser_for(lang: str) -> Parser:
+    """The language's parser, which is loaded only once."""
     if lang not in ("en", "ru"):
         raise InputError(f"the language must be en or ru, not {lang}")
     try:
@@ -133,4 +140,5 @@ def parser_for(lang: str) -> Parser:
 
 
 def language_of(text: str) -> str:
+    """ "ru" for a text that is mostly Cyrillic, and else "en"."""
     return "ru" if len(_CYRILLIC.findall(text)) > len(_LATIN.findall(text)) else "en"

@@ -1,7 +1,7 @@
 """Pairs of texts of which one is known to be the more coherent."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import permutations
 from math import factorial
 from random import Random
@@ -29,11 +29,13 @@ class Ranking:
     worse: list[list[Sentence]]
     group: str
     is_ordering: bool
+    id: str | None  # of its record
 
     def without_first_sentence(self) -> "Ranking":
+        """The same ranking, with the better text's first sentence taken out of every text."""
         first, rest = self.better[0], self.better[1:]
-        others = [[each for each in text if each is not first] for text in self.worse]
-        return Ranking(rest, [text for text in others if text != rest], self.group, True)
+        others = [[sentence for sentence in text if sentence is not first] for text in self.worse]
+        return replace(self, better=rest, worse=[text for text in others if text != rest])
 
 
 def shuffles(count: int, seed: int = 0) -> list[list[int]]:
@@ -53,10 +55,10 @@ def read_rankings(sources: Sequence[Source], lang: str | None, encoding: str) ->
     for source in sources:
         records, _ = read_records(source, encoding)
         texts = [_texts_of(record) for record in records]
-        parsed = iter(parse_documents([text for own in texts for text in own], lang))
+        parsed = iter(parse_documents([text for documents in texts for text in documents], lang))
         found: list[Ranking] = []
-        for record, own in zip(records, texts, strict=True):
-            found += _rankings(record, [next(parsed) for _ in own], seed=len(found))
+        for record, documents in zip(records, texts, strict=True):
+            found += _rankings(record, [next(parsed) for _ in documents], seed=len(found))
         if not any(ranking.worse for ranking in found):
             raise InputError("no text has two sentences, so nothing can be ranked", name_of(source))
         rankings += [ranking for ranking in found if ranking.worse]
@@ -80,7 +82,7 @@ def _rankings(record: Record, texts: list[list[Sentence]], seed: int) -> list[Ra
     if _is_pair(record):
         # DUC's ids start with the cluster of articles that both summaries are of.
         cluster = record.id.split(".")[0] if record.id and ">" in record.id else record.where
-        return [Ranking(texts[0], [texts[1]], cluster, is_ordering=False)]
+        return [Ranking(texts[0], [texts[1]], cluster, is_ordering=False, id=record.id)]
     rankings = []
     for text in texts:
         true, orders = list(range(len(text))), record.get("permutations")
@@ -92,7 +94,7 @@ def _rankings(record: Record, texts: list[list[Sentence]], seed: int) -> list[Ra
             )
             raise InputError(cause, record.where)
         worse = [[text[index] for index in order] for order in orders if order != true]
-        rankings.append(Ranking(text, worse, record.where, is_ordering=True))
+        rankings.append(Ranking(text, worse, record.where, is_ordering=True, id=record.id))
     return rankings
 
 

@@ -29,6 +29,8 @@ PRONOUNS = {
 
 @dataclass(frozen=True)
 class Mention:
+    """A noun, a name or a pronoun, with its grammatical role."""
+
     token: Token
     role: int
     place: int  # the token's index
@@ -38,11 +40,14 @@ class Mention:
 
     @property
     def is_pronoun(self) -> bool:
+        """Whether it is a third-person pronoun, which needs an antecedent."""
         return self.token.form in PRONOUNS and self.token.pos in ("PRON", "DET")
 
 
 @dataclass(frozen=True)
 class Sentence:
+    """A parsed sentence, with what the grid, LSA and the content model each read."""
+
     text: str
     words: tuple[str, ...]  # lower case, with names and numbers made generic
     content: tuple[str, ...]  # the lemmas of all words

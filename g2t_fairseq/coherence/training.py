@@ -82,7 +82,7 @@ class Trainer:
 
         def accuracy(cost: float) -> float:
             held = (self.pair_folds == fold for fold in range(len(self.folds)))
-            right = sum((pairs[own] @ _svm(pairs[~own], cost) > TIE).sum() for own in held)
+            right = sum((pairs[mask] @ _svm(pairs[~mask], cost) > TIE).sum() for mask in held)
             return float(right / len(pairs))
 
         return max((accuracy(cost), cost) for cost in COSTS)
@@ -91,8 +91,8 @@ class Trainer:
         """The transitions' length, unless given, and the salience threshold are chosen here."""
         tried = []
         thresholds = SALIENT_FROM if switches.salience else SALIENT_FROM[:1]
-        for each, threshold in product([length] if length else LENGTHS, thresholds):
-            settings = replace(switches, length=each, salient_from=threshold)
+        for candidate, threshold in product([length] if length else LENGTHS, thresholds):
+            settings = replace(switches, length=candidate, salient_from=threshold)
             pairs = self._grid_pairs(settings)
             tried.append((*self._validated(pairs), settings, pairs))
         _, cost, settings, pairs = max(tried, key=lambda result: result[0])
@@ -108,6 +108,7 @@ class Trainer:
 
     @cached_property
     def lsa(self) -> Lsa:
+        """The LSA baseline, fitted on all the coherent training texts."""
         return Lsa.fit(_good_texts(self.rankings))
 
     @cached_property
@@ -121,9 +122,11 @@ class Trainer:
 
     @property
     def content(self) -> ContentModel:
+        """The content model whose size and smoothing did best in cross-validation."""
         return self._content[0]
 
     def combined(self, settings: GridSettings) -> CoherenceModel:
+        """A ranker over the features of the grid, LSA and the content model together."""
         pairs = np.hstack([self._grid_pairs(settings), self._held_out(Lsa.fit), self._content[1]])
         weights = _svm(pairs, self._validated(pairs)[1])
         return CoherenceModel(settings, weights, self.lsa, self.content)

@@ -95,6 +95,7 @@ def read_corpus(
 
 
 def category_of(record: Record) -> str:
+    """WebNLG's category of a graph, such as Airport."""
     return str(record.fields.get("category"))
 
 

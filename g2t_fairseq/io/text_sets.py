@@ -15,6 +15,8 @@ _FAIRSEQ_LOG = re.compile(r"\d{4}-\d\d-\d\d [\d:]+ \| [A-Z]+ \| fairseq")
 
 
 class Entry(NamedTuple):
+    """One graph's texts in one file."""
+
     id: str | None
     texts: list[str]
     where: str
@@ -83,12 +85,12 @@ def _by_id(column: Column) -> dict[str | None, Entry]:
 def _in_order_of(column: Column, model: Column) -> list[Entry]:
     if [entry.id for entry in column.entries] == [entry.id for entry in model.entries]:
         return column.entries
-    own, wanted = _by_id(column), _by_id(model)
-    for entries, others, name in ((own, wanted, model.name), (wanted, own, column.name)):
+    present, wanted = _by_id(column), _by_id(model)
+    for entries, others, name in ((present, wanted, model.name), (wanted, present, column.name)):
         for entry in entries.values():
             if entry.id not in others:
                 raise InputError(f"id {entry.id} is not in {name}", entry.where)
-    return [own[key] for key in wanted]
+    return [present[key] for key in wanted]
 
 
 def _needed_length(column: Column) -> int:
@@ -129,8 +131,8 @@ def read_aligned(
     graphs: list[list[Triple]] = []
     aligned = align(columns)
     for row in zip(*aligned, strict=True):
-        own, given = row[: len(output_files)], row[len(output_files) :]
-        outputs.append([text for entry in own for text in entry.texts])
+        produced, given = row[: len(output_files)], row[len(output_files) :]
+        outputs.append([text for entry in produced for text in entry.texts])
         references.append([text for entry in given for text in entry.texts if text.strip()])
         graphs.append(next((e.record.triples for e in row if e.record and e.record.triples), []))
         if not references[-1]:
@@ -140,7 +142,8 @@ def read_aligned(
 
 
 def require_equal_sets(outputs: list[list[str]], entries: list[Entry]) -> None:
-    for own, entry in zip(outputs, entries, strict=True):
-        if len(own) != len(outputs[0]):
-            cause = f"{len(own)} descriptions, but the first graph has {len(outputs[0])}"
+    """Refuse outputs unless every graph has the same number of them."""
+    for texts, entry in zip(outputs, entries, strict=True):
+        if len(texts) != len(outputs[0]):
+            cause = f"{len(texts)} descriptions, but the first graph has {len(outputs[0])}"
             raise InputError(cause, entry.where)

@@ -1,42 +1,72 @@
-"""Intervals and paired tests, by resampling graphs."""
+"""Confidence intervals and paired significance tests, by the bootstrap."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from g2t_fairseq.metrics.protocols import Protocol
-from g2t_fairseq.metrics.statistics import scores_of
-
 RESAMPLES = 1000
+# From sums of statistics, (..., columns), to each metric's values, (...,).
+Scorer = Callable[[np.ndarray], Mapping[str, np.ndarray]]
 
 
 @dataclass
 class Estimate:
+    """A score with its 95% interval, and the two-sided `p` of its difference from a baseline."""
+
     value: float
-    low: float  # of the 95% interval
+    low: float
     high: float
-    p: float | None  # two-sided, against the first system
+    p: float | None
 
 
-def estimates(systems: Sequence[np.ndarray], protocol: Protocol) -> list[dict[str, Estimate]]:
-    """`systems` holds each one's `statistics` for the same graphs. All get the same resamples."""
-    graphs = len(systems[0])
+@dataclass
+class Resampled:
+    """One system's score under one metric: on the whole test set, and on each resample of it."""
+
+    value: float
+    samples: np.ndarray
+
+    def p_against(self, other: "Resampled") -> float:
+        """The two-sided p-value of the difference from a score on the same resamples."""
+        difference = self.value - other.value
+        # Centred on zero, the resampled differences show what equal systems would give.
+        noise = self.samples - other.samples - difference
+        return (1 + int((np.abs(noise) >= abs(difference)).sum())) / (1 + len(noise))
+
+    def estimate(self, baseline: "Resampled | None" = None) -> Estimate:
+        """The score with its percentile interval, tested against `baseline` if one is given."""
+        low, high = np.percentile(self.samples, [2.5, 97.5]).tolist()
+        return Estimate(self.value, low, high, self.p_against(baseline) if baseline else None)
+
+
+def resample(
+    systems: Sequence[np.ndarray], scorer: Scorer, resamples: int = RESAMPLES
+) -> list[dict[str, Resampled]]:
+    """Score every system on the same seeded resamples of the test items.
+
+    A system is an array of (items, columns): statistics that add up over the items.
+    """
+    items = len(systems[0])
     random = np.random.default_rng(0)
-    totals = [np.empty((RESAMPLES, rows.shape[1])) for rows in systems]
-    for turn in range(RESAMPLES):
-        weights = np.bincount(random.integers(graphs, size=graphs), minlength=graphs).astype(float)
+    totals = [np.empty((resamples, rows.shape[1])) for rows in systems]
+    for turn in range(resamples):
+        weights = np.bincount(random.integers(items, size=items), minlength=items).astype(float)
         for total, rows in zip(totals, systems, strict=True):
             total[turn] = weights @ rows
-    whole = [scores_of(rows.sum(0), protocol) for rows in systems]
-    resampled = [scores_of(total, protocol) for total in totals]
+    found = []
+    for total, rows in zip(totals, systems, strict=True):
+        whole, samples = scorer(rows.sum(0)), scorer(total)
+        found.append({name: Resampled(float(whole[name]), samples[name]) for name in whole})
+    return found
 
-    def estimate(system: int, name: str) -> Estimate:
-        difference = whole[system][name] - whole[0][name]
-        # Centred, these differences are what chance alone would give.
-        chance = resampled[system][name] - resampled[0][name] - difference
-        p = (1 + int((np.abs(chance) >= abs(difference)).sum())) / (1 + RESAMPLES)
-        low, high = np.percentile(resampled[system][name], [2.5, 97.5]).tolist()
-        return Estimate(float(whole[system][name]), low, high, p if system else None)
 
-    return [{name: estimate(system, name) for name in own} for system, own in enumerate(whole)]
+def estimates(
+    systems: Sequence[np.ndarray], scorer: Scorer, resamples: int = RESAMPLES
+) -> list[dict[str, Estimate]]:
+    """Each system's scores with their intervals, tested against the first system."""
+    found = resample(systems, scorer, resamples)
+    return [
+        {name: score.estimate(found[0][name] if index else None) for name, score in scores.items()}
+        for index, scores in enumerate(found)
+    ]

@@ -35,7 +35,9 @@ def chrf(
     recall = np.where(reference_totals > 0, matches / np.maximum(reference_totals, 1), nothing)
     if not strict_orders:
         orders = np.maximum(((totals > 0) & (reference_totals > 0)).sum(-1, keepdims=True), 1)
-        precision, recall = (each.sum(-1, keepdims=True) / orders for each in (precision, recall))
+        precision, recall = (
+            values.sum(-1, keepdims=True) / orders for values in (precision, recall)
+        )
     spread = _BETA_SQUARED * precision + recall
     scores = (1 + _BETA_SQUARED) * precision * recall / np.maximum(spread, _TINY)
     return 100 * np.where(spread > 0, scores, nothing).mean(-1)

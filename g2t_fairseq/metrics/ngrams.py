@@ -20,12 +20,14 @@ class Units:
 
     @classmethod
     def of_words(cls, texts: Sequence[Sequence[str]]) -> "Units":
+        """Number the distinct words of these tokenised texts."""
         known: dict[str, int] = {}
         ids = [known.setdefault(word, len(known)) for text in texts for word in text]
         return cls(np.array(ids, dtype=np.int64), np.array([len(text) for text in texts]))
 
     @classmethod
     def of_characters(cls, texts: Sequence[str]) -> "Units":
+        """Take each character's code point as its number."""
         ids = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), dtype="<u4")
         return cls(ids.astype(np.int64), np.array([len(text) for text in texts]))
 

@@ -14,6 +14,8 @@ _WORD_OR_MARK = re.compile(r"\w+|[^\w\s]")
 
 @dataclass(frozen=True)
 class Protocol:
+    """How texts are normalised and tokenised, and which references count."""
+
     name: str
     normalise: Callable[[str], str]  # before every metric
     tokenise: Callable[[str], str]  # then for BLEU
@@ -45,6 +47,7 @@ PROTOCOLS = {protocol.name: protocol for protocol in (PAPER, CASED)}
 
 
 def protocol_named(name: str) -> Protocol:
+    """The protocol that `--protocol` names."""
     if name not in PROTOCOLS:
         raise InputError(f"no protocol {name}; there are {' and '.join(PROTOCOLS)}")
     return PROTOCOLS[name]

@@ -43,21 +43,22 @@ def checked_sets(outputs: Sets, references: Sets) -> tuple[list[list[str]], list
     """The same texts, less the blank references."""
     if len(outputs) != len(references) or not outputs:
         raise InputError(f"outputs for {len(outputs)} graphs, but references for {len(references)}")
-    own_sets: list[list[str]] = []
-    given_sets = []
-    for number, (own, given) in enumerate(zip(outputs, references, strict=True), 1):
+    output_sets: list[list[str]] = []
+    reference_sets = []
+    for number, (hypotheses, given) in enumerate(zip(outputs, references, strict=True), 1):
         where = f"graph {number}"
-        own_sets.append(checked_texts(own, "outputs", where))
-        given_sets.append([t for t in checked_texts(given, "references", where) if t.strip()])
-        if not (own_sets[-1] and given_sets[-1]):
-            raise InputError("no reference" if own_sets[-1] else "no output", where)
-        if len(own_sets[-1]) != len(own_sets[0]):
-            cause = f"{len(own_sets[-1])} outputs, but the first graph has {len(own_sets[0])}"
+        output_sets.append(checked_texts(hypotheses, "outputs", where))
+        reference_sets.append([t for t in checked_texts(given, "references", where) if t.strip()])
+        if not (output_sets[-1] and reference_sets[-1]):
+            raise InputError("no reference" if output_sets[-1] else "no output", where)
+        if len(output_sets[-1]) != len(output_sets[0]):
+            cause = f"{len(output_sets[-1])} outputs, but the first graph has {len(output_sets[0])}"
             raise InputError(cause, where)
-    return own_sets, given_sets
+    return output_sets, reference_sets
 
 
 def signature(outputs: Sets, references: Sets, protocol: Protocol) -> str:
+    """The settings behind a score, as one line to quote beside it."""
     counts = {len(given[: protocol.references]) for given in references}
     nrefs = max(counts) if len(counts) == 1 else f"{min(counts)}-{max(counts)}"
     return (

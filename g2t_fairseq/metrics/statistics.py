@@ -46,10 +46,12 @@ def statistics(outputs: Sets, references: Sets, protocol: Protocol) -> np.ndarra
         chrf = _chrf(texts, groups, partners, is_reference, protocol)
         counts = np.hstack([bleu.counts, chrf.counts])
         for start, size in zip(starts, sizes, strict=True):
-            own = slice(start, start + count)
-            multi = [best_matching(each.scores[own, count:size])[0] for each in (bleu, chrf)]
-            head = [1, *multi, bleu.scores[own, :count].mean()]
-            rows.append(np.concatenate([head, counts[own].ravel()]))
+            output_rows = slice(start, start + count)
+            multi = [
+                best_matching(pairs.scores[output_rows, count:size])[0] for pairs in (bleu, chrf)
+            ]
+            head = [1, *multi, bleu.scores[output_rows, :count].mean()]
+            rows.append(np.concatenate([head, counts[output_rows].ravel()]))
     return np.array(rows)
 
 
@@ -76,8 +78,10 @@ def pairwise_bleu(texts: Sequence[str], protocol: Protocol) -> np.ndarray:
 def _chunks(outputs: Sets, references: Sets, protocol: Protocol) -> Iterator[list[list[str]]]:
     chunk: list[list[str]] = []
     held = 0
-    for own, given in zip(outputs, references, strict=True):
-        chunk.append([protocol.normalise(text) for text in (*own, *given[: protocol.references])])
+    for hypotheses, given in zip(outputs, references, strict=True):
+        chunk.append(
+            [protocol.normalise(text) for text in (*hypotheses, *given[: protocol.references])]
+        )
         held += len(chunk[-1])
         if held >= _CHUNK_TEXTS:
             yield chunk
@@ -120,14 +124,14 @@ def _chrf(
         (Units.of_words([_chrf_words(text) for text in texts]), WORD_ORDERS),
     )
     matches = np.stack(
-        [shared(each, groups) for units, n in kinds for each in features(units, groups, n)], -1
+        [shared(matrix, groups) for units, n in kinds for matrix in features(units, groups, n)], -1
     )
     totals = np.hstack([units.totals(orders) for units, orders in kinds])
     scores = formulas.chrf(matches, totals[:, None], totals[partners], protocol.strict_orders)
     # The corpus score takes each text's best reference, and no order that this one lacks.
-    each, best = np.arange(len(texts)), np.where(is_reference, scores, -1).argmax(1)
-    theirs = totals[partners[each, best]]
-    return _Pairs(scores, np.hstack([matches[each, best], totals * (theirs > 0), theirs]))
+    rows, best = np.arange(len(texts)), np.where(is_reference, scores, -1).argmax(1)
+    theirs = totals[partners[rows, best]]
+    return _Pairs(scores, np.hstack([matches[rows, best], totals * (theirs > 0), theirs]))
 
 
 def _chrf_words(text: str) -> list[str]:

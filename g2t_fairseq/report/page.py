@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 import jinja2
@@ -11,11 +11,12 @@ from g2t_fairseq.core.graph import named
 from g2t_fairseq.core.record import Record
 from g2t_fairseq.faithfulness.rules import KINDS, Checker, explain
 from g2t_fairseq.io.files import ENCODING, Source, replacing
+from g2t_fairseq.io.outputs import checked_output
 from g2t_fairseq.metrics.bootstrap import RESAMPLES, estimates
 from g2t_fairseq.metrics.multi_score import best_matching
 from g2t_fairseq.metrics.protocols import Protocol, protocol_named
 from g2t_fairseq.metrics.scores import LABELS, signature
-from g2t_fairseq.metrics.statistics import pairwise_bleu, statistics
+from g2t_fairseq.metrics.statistics import pairwise_bleu, scores_of, statistics
 from g2t_fairseq.report.systems import System, read_systems
 
 
@@ -30,10 +31,13 @@ def write_report(
 ) -> None:
     """Each file holds one system's descriptions. `references` holds the graphs and their
     references, where the first file does not."""
+    path = checked_output(out, [*files, references])
     rules = protocol_named(protocol)
     records, systems = read_systems(files, references, encoding)
     graphs = [_graph(index, record, systems, rules) for index, record in enumerate(records)]
-    shares = [_add_coherence(graphs, records, n, own) for n, own in enumerate(systems) if coherence]
+    shares = [
+        _add_coherence(graphs, records, n, system) for n, system in enumerate(systems) if coherence
+    ]
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("g2t_fairseq.report"),
         autoescape=True,
@@ -48,7 +52,7 @@ def write_report(
         labels=LABELS,
         resamples=RESAMPLES,
     )
-    with replacing(Path(out)) as stream:
+    with replacing(path) as stream:
         stream.write(page)
 
 
@@ -58,14 +62,17 @@ def _scores(records: list[Record], systems: list[System], rules: Protocol) -> li
         return []
     references = [records[index].references for index in scored]
     outputs = [[system.outputs[index] for index in scored] for system in systems]
-    found = estimates([statistics(own, references, rules) for own in outputs], rules)
+    found = estimates(
+        [statistics(sets, references, rules) for sets in outputs],
+        partial(scores_of, protocol=rules),
+    )
     return [
         {
-            "estimates": own_estimates,
-            "signature": signature(own, references, rules),
-            "comparable": len(own[0]) == len(outputs[0][0]),
+            "estimates": row,
+            "signature": signature(sets, references, rules),
+            "comparable": len(sets[0]) == len(outputs[0][0]),
         }
-        for own, own_estimates in zip(outputs, found, strict=True)
+        for sets, row in zip(outputs, found, strict=True)
     ]
 
 
@@ -79,8 +86,8 @@ def _add_coherence(
     )
 
     sets = assess_sets(system.outputs, [record.triples for record in records])
-    for graph, own in zip(graphs, sets, strict=True):
-        for text, (assessment, view) in zip(graph["sets"][number]["texts"], own, strict=True):
+    for graph, assessed in zip(graphs, sets, strict=True):
+        for text, (assessment, view) in zip(graph["sets"][number]["texts"], assessed, strict=True):
             if assessment.score is not None:
                 text |= {"coherence": assessment.shuffles_beaten, "grid": list(view.grid.items())}
     return summary(sets)
@@ -92,7 +99,7 @@ def _fault_rates(graphs: list[dict[str, Any]], system: int) -> dict[str, float]:
         for graph in graphs
         for text in graph["sets"][system]["texts"]
     ]
-    return {kind: 100 * sum(kind in own for own in kinds) / len(kinds) for kind in KINDS}
+    return {kind: 100 * sum(kind in found for found in kinds) / len(kinds) for kind in KINDS}
 
 
 def _graph(index: int, record: Record, systems: list[System], rules: Protocol) -> dict[str, Any]:

@@ -14,6 +14,8 @@ from g2t_fairseq.io.text_sets import Column, Entry, align, read_column, require_
 
 @dataclass
 class System:
+    """A system's name, and its texts for each graph."""
+
     name: str
     outputs: list[list[str]]
 
@@ -35,13 +37,13 @@ def read_systems(
     shown = [entry.record for entry in first if entry.record]
 
     systems = []
-    for name, own in zip(_names(columns), aligned, strict=True):
-        for graph, entry in zip(shown, own, strict=True):
+    for name, produced in zip(_names(columns), aligned, strict=True):
+        for graph, entry in zip(shown, produced, strict=True):
             given = entry.record.triples if entry.record else []
             if given and set(named(given)) != set(named(graph.triples)):
                 raise InputError(f"another graph than that of {graph.where}", entry.where)
-        systems.append(System(name, [entry.texts for entry in own]))
-        require_equal_sets(systems[-1].outputs, own)
+        systems.append(System(name, [entry.texts for entry in produced]))
+        require_equal_sets(systems[-1].outputs, produced)
     return shown, systems
 
 

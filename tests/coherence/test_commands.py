@@ -6,13 +6,23 @@ from random import Random
 
 import numpy as np
 import pytest
-from support import DATA, assert_refused, g2t, needs_data, parse_records, write_records
+from support import (
+    DATA,
+    assert_refused,
+    g2t,
+    needs_data,
+    parse_records,
+    read_records,
+    write_records,
+)
 
 from g2t_fairseq import Coherence
 from g2t_fairseq.coherence import parsing
 from g2t_fairseq.coherence.content_model import ContentModel
+from g2t_fairseq.coherence.evaluation import PUBLISHED, published_figures
 from g2t_fairseq.coherence.lsa import Lsa
 from g2t_fairseq.coherence.ordering import best_order
+from g2t_fairseq.coherence.rankings import Ranking
 from g2t_fairseq.coherence.sentences import Sentence
 
 ESSAY = [
@@ -96,14 +106,32 @@ def test_train_evaluate_and_order(corpus, tmp_path, flags):
     assert found["order"] == [1, 3, 0, 2]
 
 
-def test_the_table(corpus):
-    done = g2t("coherence", "evaluate", corpus[1], "--train", corpus[0], "--json")
+def test_the_table(corpus, tmp_path):
+    records = [story | {"id": f"ntsb{n}.txt"} for n, story in enumerate(stories(2, 10))]
+    test = write_records(tmp_path / "earthquakes.jsonl", records)
+    done = g2t("coherence", "evaluate", test, "--train", corpus[0], "--json")
     rows = {row["model"]: row for row in parse_records(done.stdout)}
     assert len(rows) == 13
     assert rows["Coreference+Syntax+Salience+"]["accuracy"] == 100
+    # The ids are those of the accidents corpus, whatever the file is called.
+    assert rows["Coreference+Syntax+Salience+"]["published"] == 90.4
     assert rows["HMM content model"]["accuracy"] > 60
     ties = rows["Shortcut: more sentences wins"]
     assert (ties["accuracy"], ties["high"], ties["p"] < 0.01) == (0, 0, True)
+
+
+@needs_data
+@pytest.mark.parametrize("name", PUBLISHED)
+def test_the_published_corpora_are_known_by_their_ids(name):
+    records = read_records(DATA / "coherence" / f"{name}.test.jsonl")
+    rankings = [Ranking([], [], "", True, record["id"]) for record in records]
+    assert published_figures(rankings) == PUBLISHED[name]
+    assert published_figures([*rankings, Ranking([], [], "", True, None)]) == ()
+
+
+def test_training_never_writes_over_its_texts(corpus):
+    assert_refused(g2t("coherence", "train", *corpus, "--out", corpus[1]), "is also the input")
+    assert read_records(corpus[1]) == stories(2, 10)
 
 
 @needs_data
@@ -128,14 +156,14 @@ def test_content_model_equals_a_sum_over_all_paths():
     ]
     assert np.exp(following).sum(0) == pytest.approx([1, 1, 1])
 
-    text = [sentence(each) for each in ("a", "b a", "z")]
-    emissions = [model.emissions(each.words) for each in text]
+    text = [sentence(item) for item in ("a", "b a", "z")]
+    emissions = [model.emissions(item.words) for item in text]
     paths = {
         path: math.prod(model.transitions[step] for step in pairwise((-1, *path)))
-        * math.exp(sum(own[state] for own, state in zip(emissions, path, strict=True)))
+        * math.exp(sum(row[state] for row, state in zip(emissions, path, strict=True)))
         for path in product(range(3), repeat=3)
     }
-    found = 3 * model.features(text)[0] + sum(own.max() for own in emissions)
+    found = 3 * model.features(text)[0] + sum(row.max() for row in emissions)
     assert found == pytest.approx(math.log(sum(paths.values())))
     assert [state % 3 for state in model.viterbi([s.words for s in text])] == list(
         max(paths, key=paths.get)

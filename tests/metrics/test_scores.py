@@ -43,8 +43,8 @@ def test_multi_score_equals_brute_force(outputs, references, random):
     weights = {(o, r): random.uniform(-5, 100) for o in outputs for r in references}
     size = min(len(outputs), len(references))
     best = max(
-        sum(weights[pair] for pair in zip(own, given, strict=True))
-        for own in permutations(outputs, size)
+        sum(weights[pair] for pair in zip(chosen, given, strict=True))
+        for chosen in permutations(outputs, size)
         for given in permutations(references, size)
     )
     assert multi_score(outputs, references, lambda *p: weights[p]) == pytest.approx(best / size)
@@ -89,8 +89,8 @@ REFERENCES = [["Zed is in Rome."], ["It is a big red one.", "It is big and red."
 def files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     texts = {
-        "h1": "\ufeff" + "\r\n".join(own[0] for own in OUTPUTS) + "\r\n\r\n",
-        "h2": "\n".join(own[1] for own in OUTPUTS),
+        "h1": "\ufeff" + "\r\n".join(group[0] for group in OUTPUTS) + "\r\n\r\n",
+        "h2": "\n".join(group[1] for group in OUTPUTS),
         "r1": "Zed is in Rome.\nIt is a big red one.\n",
         "r2": "\nIt is big and red.\n",
         "log": "".join(
@@ -98,8 +98,8 @@ def files(tmp_path, monkeypatch):
         ),
         "r.xml": "<benchmark>"
         + "".join(
-            f"<entry eid='{n}'>{''.join(f'<lex>{t}</lex>' for t in own)}</entry>"
-            for n, own in enumerate(REFERENCES)
+            f"<entry eid='{n}'>{''.join(f'<lex>{t}</lex>' for t in group)}</entry>"
+            for n, group in enumerate(REFERENCES)
         )
         + "</benchmark>",
     }

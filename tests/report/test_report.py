@@ -8,7 +8,7 @@ from support import assert_refused, g2t, write_records
 from g2t_fairseq import score
 from g2t_fairseq.metrics.bootstrap import estimates
 from g2t_fairseq.metrics.protocols import PAPER
-from g2t_fairseq.metrics.statistics import statistics
+from g2t_fairseq.metrics.statistics import scores_of, statistics
 
 HOSTILE = "</script><img src=x onerror=alert(1)> {{7*7}}"
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -89,7 +89,9 @@ def test_intervals_and_tests_agree_with_normal_theory():
     rows = statistics(
         [r["descriptions"] for r in records], [r["references"] for r in records], PAPER
     )
-    base, same, shuffled = estimates([rows, rows, np.roll(rows, 1, axis=0)], PAPER)
+    base, same, shuffled = estimates(
+        [rows, rows, np.roll(rows, 1, axis=0)], lambda total: scores_of(total, PAPER)
+    )
     each = [score([r["descriptions"]], [r["references"]]).ms_bleu for r in records[:2]]
     found = base["ms_bleu"]
     assert found.value == pytest.approx(np.mean(each))
@@ -107,3 +109,12 @@ def test_bad_input_leaves_no_page(tmp_path):
     assert_refused(g2t("report", bare, *out), "--ref")
     assert_refused(g2t("report", one, "--out", tmp_path / "no" / "p.html"), "cannot be written")
     assert not list(tmp_path.glob("page*"))
+
+
+def test_the_page_never_takes_the_place_of_an_input(tmp_path):
+    one = write_records(tmp_path / "a.jsonl", [record(1)])
+    before = one.read_bytes()
+    (tmp_path / "link").symlink_to(one)
+    assert_refused(g2t("report", tmp_path / "link", "--out", one), "is also the input")
+    assert_refused(g2t("report", one, "--out", tmp_path), "is a folder")
+    assert one.read_bytes() == before
