@@ -67,6 +67,7 @@ requires = [
     "defusedxml",
     "tqdm",
     "rdflib>=7",
+    "pyoxigraph>=0.5",
     "jinja2",
 ]
 if "dist_info" in sys.argv:  # an installer is resolving; built wheels never carry this path
@@ -82,11 +83,15 @@ setup(
     license="MIT",
     python_requires=">=3.10,<3.13",
     packages=find_packages(include=["g2t_fairseq", "g2t_fairseq.*"]),
-    package_data={"g2t_fairseq": ["py.typed", "pretrained/*", "report/templates/*"]},
+    package_data={
+        "g2t_fairseq": ["py.typed", "pretrained/*", "report/templates/*", "server/static/*"]
+    },
     install_requires=requires,
     extras_require={
         "coherence": ["spacy>=3.8,<3.9", "natasha>=1.6", "pymorphy3", "scikit-learn>=1.3"],
         "plot": ["matplotlib"],
+        "serve": ["fastapi>=0.115", "uvicorn"],
+        "ray": ["ray[data]>=2.49"],
         "dev": [
             "build",
             "setuptools",
@@ -96,6 +101,7 @@ setup(
             "playwright",
             "ruff",
             "mypy",
+            "pandas",
         ],
     },
     entry_points={"console_scripts": ["g2t = g2t_fairseq.cli.main:main"]},
