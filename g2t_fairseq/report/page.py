@@ -17,6 +17,7 @@ from g2t_fairseq.metrics.multi_score import best_matching
 from g2t_fairseq.metrics.protocols import Protocol, protocol_named
 from g2t_fairseq.metrics.scores import LABELS, signature
 from g2t_fairseq.metrics.statistics import pairwise_bleu, scores_of, statistics
+from g2t_fairseq.report.drawing import drawing_html
 from g2t_fairseq.report.systems import System, read_systems
 
 
@@ -49,6 +50,7 @@ def write_report(
         faults=[_fault_rates(graphs, number) for number in range(len(systems))],
         scored=sum(bool(record.references) for record in records),
         coherence=shares,
+        drawing=drawing_html(),
         labels=LABELS,
         resamples=RESAMPLES,
     )

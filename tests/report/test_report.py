@@ -1,8 +1,5 @@
-import shutil
-
 import numpy as np
 import pytest
-from playwright.sync_api import sync_playwright
 from support import assert_refused, g2t, write_records
 
 from g2t_fairseq import score
@@ -11,7 +8,6 @@ from g2t_fairseq.metrics.protocols import PAPER
 from g2t_fairseq.metrics.statistics import scores_of, statistics
 
 HOSTILE = "</script><img src=x onerror=alert(1)> {{7*7}}"
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 
 
 def record(number, good=True):
@@ -23,20 +19,6 @@ def record(number, good=True):
         "references": references,
         "descriptions": references[::-1] if good else [f"😀 {name} is from Paris. It is."] * 2,
     }
-
-
-@pytest.fixture
-def open_page():
-    if not CHROMIUM:
-        pytest.skip("Chromium is not on PATH")
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=CHROMIUM).new_page()
-        problems = []
-        page.on("pageerror", lambda error: problems.append(error))
-        page.on("dialog", lambda dialog: problems.append(dialog.message))
-        page.on("request", lambda r: r.url.endswith(".html") or problems.append(r.url))
-        yield lambda path: page.goto(path.as_uri()) and page
-        assert problems == []
 
 
 def test_two_thousand_graphs_searched_and_sorted(tmp_path, open_page):
@@ -67,7 +49,7 @@ def test_two_thousand_graphs_searched_and_sorted(tmp_path, open_page):
     worst = page.locator("article").first
     assert worst.locator("h2").inner_text() == "1234"
     assert worst.locator("mark.addition").first.inner_text() == "Paris"
-    assert worst.locator("svg .omitted text").text_content() == "Quenby"
+    assert worst.locator(".predicate.marked").text_content() == "birth place"
     page.fill("#search", "ZED199")
     assert page.inner_text("#count") == "11 of 2000 graphs"
 

@@ -1,64 +1,147 @@
 "use strict";
 
-function shape(tag, attributes, ...children) {
-  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-  node.append(...children);
-  return node;
-}
+// Draws a graph. It needs dagre.min.js and drawing.css, and defines only `drawGraph`.
+//
+//   drawGraph(container, facts, marked)
+//
+// `facts` is a list of [subject, predicate, object], and `marked` lists those of them to show in
+// red. The drawing takes the place of the container's content and is fitted to its width, so the
+// container must be in the page. Names enter the page only as text nodes.
+const drawGraph = (() => {
+  const MOST_FACTS = 60; // beyond this, a table is easier to read than a drawing
+  const LINE = 15, PADDING = 7, SMALLEST_SCALE = 0.75;
+  // Tried in turn until one fits: the direction of the arrows, and the widest line of a label.
+  const LAYOUTS = [["LR", 170], ["TB", 170], ["LR", 110], ["TB", 110], ["LR", 72], ["TB", 72]];
+  const ruler = document.createElement("canvas").getContext("2d");
+  ruler.font = "12px system-ui, sans-serif";
+  const widthOf = (text) => ruler.measureText(text).width;
 
-// The graph as an indented tree with a row for each fact. An entity that has been drawn before,
-// as in a cycle, is drawn again with a dashed edge and without its own facts.
-function treeRows(facts) {
-  const own = new Map();
-  for (const fact of facts) {
-    if (!own.has(fact[0])) own.set(fact[0], []);
-    own.get(fact[0]).push(fact);
+  function shape(tag, attributes, ...children) {
+    const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
+    for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+    node.append(...children);
+    return node;
   }
-  const objects = new Set(facts.map((fact) => fact[2]));
-  const roots = [...own.keys()].sort((a, b) => objects.has(a) - objects.has(b));
-  const waiting = roots.reverse().map((name) => ({ name, parent: null, predicate: "" }));
-  const rows = [], drawn = new Set();
-  while (waiting.length) {
-    const row = waiting.pop();
-    row.again = drawn.has(row.name);
-    if (row.again && !row.parent) continue;
-    drawn.add(row.name);
-    rows.push(row);
-    for (const [, predicate, name] of row.again ? [] : [...(own.get(row.name) || [])].reverse()) {
-      waiting.push({ name, parent: row, predicate });
+
+  // Breaks at spaces, and inside a word only if it is far too long for a line.
+  function label(text, widest, padding) {
+    const words = text.split(/(?<= )/).flatMap((word) => (widthOf(word) > 1.5 * widest ? [...word] : word));
+    const lines = [""];
+    for (const word of words) {
+      if (lines.at(-1) && widthOf((lines.at(-1) + word).trimEnd()) > widest) lines.push("");
+      lines[lines.length - 1] += word;
     }
+    const width = Math.max(...lines.map((line) => widthOf(line.trimEnd()))) + 2 * padding;
+    return { lines, width, height: lines.length * LINE + padding };
   }
-  return rows;
-}
 
-const ruler = document.createElement("canvas").getContext("2d");
-ruler.font = "12px system-ui, sans-serif";
-
-function drawGraph(facts, omitted) {
-  const short = (text) => ([...text].length > 40 ? [...text].slice(0, 39).join("") + "…" : text);
-  const width = (text) => ruler.measureText(short(text)).width;
-  const svg = shape("svg", { role: "img", "aria-label": "The graph" });
-  let right = 0, y = -14;
-  for (const row of treeRows(facts)) {
-    y = row.y = y + 28;
-    row.x = 1;
-    if (row.parent) {
-      const from = row.parent.x + 10;
-      row.x = from + width(row.predicate) + 20;
-      svg.append(
-        shape("path", { d: `M${from} ${row.parent.y + 10}V${y + 4}H${row.x}m-5 -3l5 3l-5 3` }),
-        shape("text", { x: from + 5, y, class: "predicate" }, short(row.predicate)),
-      );
+  function layOut(facts, rankdir, widest) {
+    const graph = new dagre.graphlib.Graph();
+    graph.setGraph({ rankdir, nodesep: 12, edgesep: 10, ranksep: 44, marginx: 4, marginy: 4 });
+    const ids = new Map(); // numbers, because dagre keeps its nodes as the keys of plain objects
+    const idOf = (name, copy = "") => {
+      if (!ids.has(name)) ids.set(name, ids.size);
+      const id = `n${ids.get(name)}${copy}`;
+      graph.setNode(id, label(name, widest, PADDING));
+      return id;
+    };
+    // Facts between the same two entities share one arrow, and each has a line of its label.
+    const arrows = new Map();
+    for (const fact of facts) {
+      // dagre cannot route an arrow from a box to itself, so that one leads to a copy.
+      const ends = `${idOf(fact[0])} ${idOf(fact[2], fact[0] === fact[2] ? "copy" : "")}`;
+      if (!arrows.has(ends)) arrows.set(ends, []);
+      arrows.get(ends).push({ fact, ...label(fact[1], widest * 0.7, 2) });
     }
-    const box = { x: row.x, y: y - 10, width: width(row.name) + 12, height: 20, rx: 5 };
-    svg.append(shape("g", { class: omitted.has(row.name) ? "omitted" : "" },
-      shape("title", {}, row.name),
-      shape("rect", row.again ? { ...box, "stroke-dasharray": "3 2" } : box),
-      shape("text", { x: row.x + 6, y: y + 4 }, short(row.name))));
-    right = Math.max(right, box.x + box.width);
+    for (const [ends, parts] of arrows) {
+      const [from, to] = ends.split(" ");
+      const width = Math.max(...parts.map((part) => part.width));
+      const height = parts.reduce((sum, part) => sum + part.height, 0);
+      graph.setEdge(from, to, { parts, width, height, labelpos: "c" });
+    }
+    dagre.layout(graph);
+    return graph;
   }
-  svg.setAttribute("width", right + 2);
-  svg.setAttribute("height", y + 14);
-  return svg;
-}
+
+  // dagre's straight lines can pass behind a tall neighbour. These cross each rank of boxes
+  // squarely, and turn only in the gaps between ranks.
+  function route(graph, edge) {
+    const [along, across, size] = graph.graph().rankdir === "LR" ? ["x", "y", "width"] : ["y", "x", "height"];
+    const boxes = [...graph.nodes().map((id) => graph.node(id)), ...graph.edges().map((e) => graph.edge(e))];
+    const { points } = graph.edge(edge), from = graph.node(edge.v), to = graph.node(edge.w);
+    const sign = Math.sign(to[along] - from[along]);
+    const side = (place, end, offset = place[across], depth) => {
+      depth ??= Math.max(0, ...boxes.filter((b) => Math.abs(b[along] - place[along]) < 1).map((b) => b[size]));
+      return { [along]: place[along] + (end * sign * depth) / 2, [across]: offset };
+    };
+    const port = (node, point) => node[across] + 0.6 * (point[across] - node[across]);
+    const start = port(from, points[0]), finish = port(to, points.at(-1));
+    const last = side(to, -1, finish);
+    last[along] -= sign * 8; // room for the arrow's head
+    return [
+      side(from, 1, start, from[size]), side(from, 1, start),
+      ...points.slice(1, -1).flatMap((point) => [side(point, -1), side(point, 1)]),
+      last, side(to, -1, finish, to[size]),
+    ];
+  }
+
+  function box({ x, y, width, height, lines }, className) {
+    const top = y - ((lines.length - 1) * LINE) / 2;
+    return shape("g", { class: className },
+      shape("rect", { x: x - width / 2, y: y - height / 2, width, height, rx: 5 }),
+      shape("text", {}, ...lines.map((line, n) => shape("tspan", { x, y: top + n * LINE }, line))));
+  }
+
+  function arrow(points, className) {
+    const [before, tip] = points.slice(-2);
+    const angle = (Math.atan2(tip.y - before.y, tip.x - before.x) * 180) / Math.PI;
+    return shape("g", { class: className },
+      shape("polyline", { points: points.map(({ x, y }) => `${x},${y}`).join(" ") }),
+      shape("path", { d: "M0 0l-7 -3.5v7z", transform: `translate(${tip.x} ${tip.y}) rotate(${angle})` }));
+  }
+
+  function picture(facts, classOf, room) {
+    let best;
+    for (const [direction, widest] of LAYOUTS) {
+      const graph = layOut(facts, direction, widest);
+      if (!best || graph.graph().width < best.graph().width) best = graph;
+      if (best.graph().width <= room) break;
+    }
+    const arrows = [], labels = [];
+    for (const edge of best.edges()) {
+      const { parts, x, y, height } = best.edge(edge);
+      arrows.push(arrow(route(best, edge), classOf("arrow", ...parts.map((part) => part.fact))));
+      let top = y - height / 2;
+      for (const part of parts) {
+        labels.push(box({ ...part, x, y: top + part.height / 2 }, classOf("predicate", part.fact)));
+        top += part.height;
+      }
+    }
+    const spoken = facts.map((fact) => fact.join(" ")).join("; ");
+    const nodes = best.nodes().map((id) => box(best.node(id), "entity"));
+    return shape("svg", { role: "img", "aria-label": `The graph: ${spoken}` }, ...arrows, ...labels, ...nodes);
+  }
+
+  function table(facts, classOf) {
+    const node = document.createElement("table");
+    for (const fact of facts) {
+      const row = Object.assign(node.insertRow(), { className: classOf("fact", fact) });
+      for (const part of fact) row.insertCell().textContent = part;
+    }
+    return node;
+  }
+
+  return (container, facts, marked = []) => {
+    const keys = new Set(marked.map((fact) => JSON.stringify(fact)));
+    const classOf = (name, ...some) => (some.some((fact) => keys.has(JSON.stringify(fact))) ? `${name} marked` : name);
+    container.classList.add("drawing");
+    if (!facts.length || facts.length > MOST_FACTS) return container.replaceChildren(table(facts, classOf));
+    const room = container.clientWidth, svg = picture(facts, classOf, room);
+    container.replaceChildren(svg);
+    // Measured as drawn, so that nothing is clipped whatever the font.
+    const { x, y, width, height } = svg.getBBox();
+    svg.setAttribute("viewBox", `${x - 2} ${y - 2} ${width + 4} ${height + 4}`);
+    svg.style.width = `${width + 4}px`;
+    svg.style.minWidth = `${(width + 4) * SMALLEST_SCALE}px`;
+  };
+})();

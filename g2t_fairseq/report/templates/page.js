@@ -50,7 +50,7 @@ function description(text) {
 }
 
 function card(graph) {
-  const omitted = new Set(graph.findings.filter((f) => f.kind === "omission").map((f) => f.name));
+  const omitted = graph.findings.filter((f) => f.kind === "omission").map((f) => f.triple);
   const texts = element("div", "");
   graph.sets.forEach((set, index) => texts.append(
     element("h3", "", systems[index] + (set.multi === null ? "" : ` · MS-BLEU ${set.multi.toFixed(1)}`)),
@@ -59,7 +59,8 @@ function card(graph) {
     const list = element("ol", "", ...graph.references.map((text) => element("li", "", text)));
     texts.append(element("h3", "", "References"), Object.assign(list, { type: "A" }));
   }
-  const drawing = element("div", "drawing", drawGraph(graph.facts, omitted));
+  const drawing = element("div", "");
+  queueMicrotask(() => drawGraph(drawing, graph.facts, omitted));
   return element("article", "", element("div", "", element("h2", "", graph.id), drawing), texts);
 }
 
