@@ -1,7 +1,11 @@
 """The record that every command reads and writes, and the checks that make one valid."""
 
 import json
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from datetime import date, time
+from numbers import Number
 from typing import Any
 
 from g2t_fairseq.core import limits
@@ -10,6 +14,7 @@ from g2t_fairseq.core.names import entity_name, predicate_name
 
 Triple = tuple[str, str, str]
 PARTS = ("subject", "predicate", "object")
+_MIDNIGHT = re.compile(r"[T ]00:00(:00(\.0+)?)?(\+00:00)?$")
 
 
 @dataclass
@@ -34,17 +39,27 @@ class Record:
 
     def get(self, key: str) -> Any:
         """A field, in whatever letter case its key was given."""
-        return next((v for given, v in self.fields.items() if given.strip().lower() == key), None)
+        return field_of(self.fields, key)
 
     def with_fields(self, **more: object) -> dict[str, Any]:
         """The keys as given, with these added or replaced."""
-        return {key: v for key, v in self.fields.items() if key.strip().lower() not in more} | more
+        return updated(self.fields, **more)
 
     def require(self, key: str) -> None:
         """Refuse a record whose triples, references or descriptions are missing."""
         if not getattr(self, key):
             graph = "the record" if self.id is None else f"record {self.id}"
             raise InputError(f'{graph} has no "{key}"', self.where)
+
+
+def field_of(fields: dict[str, Any], key: str) -> Any:
+    """The value of a key that may have been given in any letter case, or None."""
+    return next((value for given, value in fields.items() if given.strip().lower() == key), None)
+
+
+def updated(fields: dict[str, Any], **more: object) -> dict[str, Any]:
+    """The fields with these added, or replaced in whatever letter case they were given."""
+    return {key: value for key, value in fields.items() if key.strip().lower() not in more} | more
 
 
 def to_json(value: object) -> str:
@@ -67,24 +82,67 @@ def checked_texts(texts: object, what: str, where: str) -> list[str]:
 
 
 def checked_triples(triples: object, where: str) -> list[Triple]:
-    """A graph's triples as strings, within the limits."""
+    """A graph's triples as strings, within the limits. One whose value is missing is no fact."""
     if not isinstance(triples, list | tuple):
         raise InputError('"triples" must be a list of [subject, predicate, object]', where)
     limits.require_at_most(limits.TRIPLES, len(triples), "triples in a graph", where)
-    return [checked_triple(triple, where) for triple in triples]
+    parts = (three_parts(triple, where) for triple in triples)
+    return [checked_triple(triple, where) for triple in parts if not is_missing(triple[2])]
 
 
 def checked_triple(parts: object, where: str) -> Triple:
     """Three strings, each of which gives a name that is neither empty nor too long."""
+    subject, predicate, obj = three_parts(parts, where)
+    return (
+        checked_part(subject, "subject", where),
+        checked_part(predicate, "predicate", where),
+        checked_part(obj, "object", where),
+    )
+
+
+def three_parts(parts: object, where: str) -> Sequence[object]:
+    """A triple's subject, predicate and object, as they were given."""
     if not isinstance(parts, list | tuple) or len(parts) != len(PARTS):
         cause = f"a triple has three parts (subject, predicate, object), but found {parts!r:.120}"
         raise InputError(cause, where)
-    for role, part in zip(PARTS, parts, strict=True):
-        if isinstance(part, bool) or not isinstance(part, str | int | float):
-            raise InputError(f"the {role} must be a string or a number, not {part!r:.60}", where)
-        limits.require_at_most(
-            limits.NAME_CHARACTERS, len(str(part)), "characters in a name", where
-        )
-        if not (predicate_name if role == "predicate" else entity_name)(str(part)):
-            raise InputError(f"the {role} is empty", where)
-    return str(parts[0]), str(parts[1]), str(parts[2])
+    return parts
+
+
+def checked_part(part: object, role: str, where: str) -> str:
+    """The text of a triple's subject, predicate or object, as `role` says."""
+    text = text_of(part)
+    if text is None or (isinstance(part, bool) and role != "object"):
+        raise InputError(f"the {role} must be a string or a number, not {part!r:.60}", where)
+    limits.require_at_most(limits.NAME_CHARACTERS, len(text), "characters in a name", where)
+    if not has_name(text, role):
+        raise InputError(f"the {role} is empty", where)
+    return text
+
+
+def has_name(text: str, role: str = "object") -> bool:
+    """Whether anything is left of a term once it is turned into a name."""
+    if text[-1:].isalnum() and '"' not in text and "%" not in text:
+        return True  # the usual case, which is too frequent to work out in full
+    return bool((predicate_name if role == "predicate" else entity_name)(text))
+
+
+def is_missing(value: object) -> bool:
+    """Whether this is how Python, JSON, NumPy or pandas says that there is no value."""
+    if isinstance(value, str):
+        return False
+    return value is None or str(value).lower() in ("nan", "nat", "<na>")
+
+
+def text_of(value: object) -> str | None:
+    """How a string, number, truth value or date is written. Anything else gives None."""
+    if isinstance(value, str):
+        return str(value)
+    kind = getattr(value, "dtype", None) if getattr(value, "ndim", 0) == 0 else None
+    numpy_kind = getattr(kind, "kind", "")
+    if is_missing(value):
+        return None
+    if isinstance(value, bool) or numpy_kind == "b":
+        return str(value).lower()
+    if isinstance(value, date | time) or numpy_kind == "M":
+        return _MIDNIGHT.sub("", str(value))
+    return str(value) if isinstance(value, Number) else None

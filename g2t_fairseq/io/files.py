@@ -1,20 +1,27 @@
 """Reading lines and writing whole files."""
 
+import bz2
 import gzip
 import io
 import os
+import re
 import sys
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path, PurePath
 from typing import IO, Any
 
+from g2t_fairseq.core import limits
 from g2t_fairseq.core.errors import InputError
 
 Source = str | os.PathLike[str] | zipfile.Path
 ENCODING = "utf-8"
+_COMPRESSED: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open}
+_ALWAYS_INFLATED = 5_000_000  # bytes: a small file may be as repetitive as it likes
+# A declaration that can be read as ASCII is wrong if it says UTF-16, as .NET's often does.
+_XML_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["'](?!utf)([\w.-]+)""", re.I)
 
 
 def name_of(source: Source) -> str:
@@ -29,35 +36,69 @@ def place(source: Source, line: int) -> str:
 
 def suffix_of(source: Source) -> str:
     """The suffix that shows the format: `.csv` for both a.CSV and a.csv.gz."""
-    return PurePath(str(source).lower().removesuffix(".gz")).suffix
+    path = PurePath(str(source).lower())
+    return PurePath(path.stem).suffix if path.suffix in _COMPRESSED else path.suffix
 
 
-def _open(source: Source) -> AbstractContextManager[Any]:
+class _Inflating(io.RawIOBase):
+    """A compressed file's content, refused as soon as it grows out of all proportion."""
+
+    def __init__(self, packed: IO[bytes], content: IO[bytes], source: Source) -> None:
+        self.packed, self.content, self.source = packed, content, source
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self.content.read(len(buffer))
+        if self.content.tell() > max(limits.INFLATION * self.packed.tell(), _ALWAYS_INFLATED):
+            cause = f"inflates to over {limits.INFLATION} times its size, which is the limit"
+            raise InputError(f"{cause}; if that is meant, decompress it first", self.source)
+        buffer[: len(data)] = data
+        return len(data)
+
+
+@contextmanager
+def _open(source: Source) -> Iterator[Any]:
     if source == "-":
-        return nullcontext(sys.stdin.buffer)
-    if isinstance(source, zipfile.Path):
-        return source.open("rb")
-    return gzip.open(source) if str(source).lower().endswith(".gz") else open(source, "rb")
+        yield sys.stdin.buffer
+        return
+    with source.open("rb") if isinstance(source, zipfile.Path) else open(source, "rb") as stream:
+        if unpack := _COMPRESSED.get(PurePath(str(source)).suffix.lower()):
+            yield io.BufferedReader(_Inflating(stream, unpack(stream), source), 1 << 16)
+        else:
+            yield stream
 
 
 def read_lines(source: Source, encoding: str = ENCODING) -> Iterator[str]:
-    """The lines of a file, or of standard input for "-". Only LF, CRLF and CR end a line."""
+    """The lines of a file, or of standard input for "-". Only LF, CRLF and CR end a line.
+
+    XML may declare its own encoding, which then takes the place of the default.
+    """
     number = 0
     try:
         with _open(source) as stream:
+            if encoding == ENCODING and (declared := _XML_ENCODING.match(stream.peek(200))):
+                encoding = declared[1].decode()
             # Undecodable bytes are let through as surrogates, so that their line can be named.
             text = io.TextIOWrapper(stream, encoding, errors="surrogateescape")
-            for line in text:
+            while line := text.readline(limits.LINE_CHARACTERS + 2):
                 number += 1
+                line = line.removesuffix("\n")
+                if len(line) > limits.LINE_CHARACTERS:
+                    cause = f"longer than the limit of {limits.LINE_CHARACTERS:,} characters"
+                    raise InputError(cause, place(source, number))
                 line.encode()
                 if "\0" in line:  # UTF-16 without a byte-order mark is valid UTF-8
                     raise UnicodeError
-                yield line.removeprefix("\ufeff").removesuffix("\n")
+                yield line.removeprefix("\ufeff")
     except UnicodeError:
         cause = f"not {encoding} text; name the file's encoding with --encoding"
         raise InputError(cause, place(source, max(number, 1))) from None
     except LookupError:
-        raise InputError(f"--encoding {encoding} is not a known text encoding") from None
+        raise InputError(
+            f"--encoding {encoding} is not a known text encoding", name_of(source)
+        ) from None
     except (OSError, EOFError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError(getattr(error, "strerror", None) or str(error), name_of(source)) from None
 
@@ -65,6 +106,8 @@ def read_lines(source: Source, encoding: str = ENCODING) -> Iterator[str]:
 @contextmanager
 def replacing(path: Path, binary: bool = False) -> Iterator[IO[Any]]:
     """A file to write, which takes the place of `path` only once it is complete."""
+    if path.is_dir():
+        raise InputError("is a folder; name a file to write", path)
     partial = path.with_name(path.name + ".partial")
     text: dict[str, Any] = {} if binary else {"encoding": ENCODING, "newline": "\n"}
     try:

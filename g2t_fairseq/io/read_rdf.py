@@ -1,133 +1,165 @@
-"""Turtle and N-Triples, with labels in place of IRIs where the file has them."""
+"""RDF in Turtle, TriG, N-Triples, N-Quads, RDF/XML and JSON-LD. Named graphs are merged."""
 
-import logging
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 from typing import Any
+from xml.sax import SAXParseException
+from xml.sax.handler import ContentHandler
 
-import rdflib
-from rdflib import FOAF, RDF, RDFS, SKOS, BNode, Literal, URIRef
-from rdflib.plugins.parsers.notation3 import BadSyntax
+import pyoxigraph
+from defusedxml import DefusedXmlException
+from defusedxml.expatreader import create_parser
+from pyoxigraph import RdfFormat
 
 from g2t_fairseq.core import limits
 from g2t_fairseq.core.errors import InputError
-from g2t_fairseq.core.names import entity_name, predicate_name
-from g2t_fairseq.core.record import Record
-from g2t_fairseq.io.files import Source, name_of, place
+from g2t_fairseq.core.record import Record, to_json
+from g2t_fairseq.io.files import suffix_of
+from g2t_fairseq.io.network import BLANK, Term, Value
+from g2t_fairseq.io.rdf_network import RdfNetwork
+from g2t_fairseq.io.reading import Reading
 
-ONE_GRAPH = 20  # a file of more facts than this is taken subject by subject
-_LABELS = [RDFS.label, SKOS.prefLabel, FOAF.name]
-_LABELS += [URIRef(f"{scheme}://schema.org/name") for scheme in ("http", "https")]
+_START = re.compile(r"(@prefix|@base|prefix \S*:|base <|graph <|<\S*>(\s|<|$)|_:)", re.IGNORECASE)
+_XML_MARK = re.compile(r"<(\w+:)?RDF[\s>]|xmlns:\w+=.http://www.w3.org/1999/02/22-rdf-syntax-ns#")
+_NODE = r"(?:<[^<>]*>|_:\S+)"
+_QUAD = re.compile(rf'\s*{_NODE}\s*{_NODE}\s*(?:{_NODE}|".*"\S*)\s+{_NODE}\s*\.\s*')
+_SCHEMA = re.compile(r"https?://(www\.)?schema\.org(/|$)")
+_VOCABULARY = {"@vocab": "http://schema.org/"}
+# What schema.org's own context says, as far as it changes a description.
+_SCHEMA_CONTEXT = _VOCABULARY | {"id": "@id", "type": "@type", "schema": "http://schema.org/"}
 
 
-@contextmanager
-def _as_written() -> Iterator[None]:
-    """rdflib would rewrite a year as a date, and log a traceback for one that it cannot parse."""
-    before, logger = rdflib.NORMALIZE_LITERALS, logging.getLogger("rdflib.term")
-    rdflib.NORMALIZE_LITERALS, logger.disabled = False, True
+def is_rdf(head: Sequence[str]) -> bool:
+    """Whether a file that starts with these lines is Turtle or one of its kin."""
+    return bool(_START.match(head[0])) and not re.match(r'[^"#]*\s\|\s|\S+\|\S+\|', head[0])
+
+
+def is_rdf_xml(head: Sequence[str]) -> bool:
+    """Whether a file that starts with these lines is RDF/XML."""
+    return bool(re.match(r"<(\?|!|[\w:]+(\s|$))", head[0]) and _XML_MARK.search(" ".join(head)))
+
+
+def is_json_ld(value: dict[str, Any]) -> bool:
+    """Whether a JSON object has JSON-LD's keywords."""
+    return not value.keys().isdisjoint(("@context", "@graph", "@id", "@type"))
+
+
+class _Stream:
+    """Lines as the binary file that the parser reads."""
+
+    def __init__(self, lines: Iterable[str]) -> None:
+        self.lines, self.held = iter(lines), memoryview(b"")
+
+    def read(self, size: int) -> bytes:
+        if not self.held and (some := list(islice(self.lines, 100))):
+            self.held = memoryview(("\n".join(some) + "\n").encode())
+        data, self.held = self.held[:size], self.held[size:]
+        return bytes(data)
+
+
+def term_of(term: Any) -> Term | None:
+    """One of the parser's terms as one of ours. A quoted triple has none."""
+    kind = type(term)
+    if kind is pyoxigraph.NamedNode:
+        return term.value
+    if kind is pyoxigraph.Literal:
+        return Value(term.value, term.language or "", term.datatype.value)
+    return BLANK + term.value if kind is pyoxigraph.BlankNode else None
+
+
+def _parse(
+    lines: Iterable[str], syntax: RdfFormat, reading: Reading, where: str = ""
+) -> RdfNetwork:
+    network = RdfNetwork(reading)
+    stream: Any = _Stream(lines)
+    try:  # leniently, since real dumps have IRIs with spaces and the like
+        for quad in pyoxigraph.parse(stream, syntax, base_iri="http://base/", lenient=True):
+            network.add(term_of(quad.subject), quad.predicate.value, term_of(quad.object))
+    except SyntaxError as error:
+        name = "Turtle" if syntax == RdfFormat.TRIG else syntax.name
+        cause = re.sub(r"^Parser error [^:]*: ", "", error.msg)
+        where = where or (reading.at(error.lineno) if error.lineno else reading.name)
+        raise InputError(f"broken {name}: {cause:.200}", where) from None
+    except MemoryError as error:  # the parser's own limit on one term
+        raise InputError(f"a term is too long: {error}", where or reading.name) from None
+    return network
+
+
+def read_rdf(lines: Iterable[str], reading: Reading) -> Iterator[Record]:
+    """Turtle and N-Triples, which are both TriG too, or N-Quads."""
+    rest = iter(lines)
+    head = list(islice(rest, 100))
+    has_quads = any(_QUAD.fullmatch(line[:10_000]) for line in head)
+    is_quads = has_quads or suffix_of(reading.source) == ".nq"
+    syntax = RdfFormat.N_QUADS if is_quads else RdfFormat.TRIG
+    yield from _parse(chain(head, rest), syntax, reading).records()
+
+
+class _Depth(ContentHandler):
+    depth = deepest = 0
+
+    def startElement(self, name: str, attrs: Any) -> None:
+        self.depth += 1
+        self.deepest = max(self.deepest, self.depth)
+
+    def endElement(self, name: str) -> None:
+        self.depth -= 1
+
+
+def _sound_xml(lines: Iterable[str], reading: Reading) -> Iterator[str]:
+    """The lines, checked as they pass: the RDF parser would expand entities, accept a file that
+    stops short, and name no line."""
+    parser, nesting, number, started = create_parser(), _Depth(), 0, False
+    parser.setContentHandler(nesting)
     try:
-        yield
-    finally:
-        rdflib.NORMALIZE_LITERALS, logger.disabled = before, False
+        for number, line in enumerate(lines, 1):
+            if not started and line.strip():  # the declared encoding has been dealt with
+                line, started = re.sub(r"^\s*<\?xml\s[^>]*\?>", "", line), True
+            parser.feed(line + "\n")
+            where = reading.at(number)
+            limits.require_at_most(limits.NESTING, nesting.deepest, "levels of nesting", where)
+            yield line
+        parser.close()
+    except SAXParseException as error:
+        raise InputError(f"broken XML: {error.getMessage()}", reading.at(number)) from None
+    except DefusedXmlException:
+        cause = "the XML declares entities, which is not allowed; save the graph as Turtle"
+        raise InputError(cause, reading.at(number)) from None
 
 
-def _parse(lines: Iterable[str], source: Source) -> rdflib.Graph:
-    text = "\n".join(lines) + "\n"
-    try:
-        with _as_written():  # N-Triples is a subset of Turtle
-            return rdflib.Graph().parse(data=text, format="turtle", publicID="http://base/")
-    except BadSyntax as error:
-        line = text.rstrip().count("\n", 0, error._i if error._i >= 0 else None) + 1
-        raise InputError(f"broken Turtle: {error._why}", place(source, line)) from None
-    except RecursionError:
-        raise InputError("Turtle that is nested too deeply", name_of(source)) from None
-    except Exception:  # for a file that stops short, the parser raises whatever it runs into
-        last = place(source, text.rstrip().count("\n") + 1)
-        raise InputError("broken Turtle: a statement, string or IRI is unfinished", last) from None
+def read_rdf_xml(lines: Iterable[str], reading: Reading) -> Iterator[Record]:
+    """RDF/XML."""
+    yield from _parse(_sound_xml(lines, reading), RdfFormat.RDF_XML, reading).records()
 
 
-def _in_one_language(values: Iterable[Any]) -> list[Any]:
-    """Of literals in several languages, the English ones, or else those of the first by name."""
-    tagged = [(str(getattr(v, "language", None) or "").lower().split("-")[0], v) for v in values]
-    languages = sorted({lang for lang, _ in tagged if lang}, key=lambda lang: (lang != "en", lang))
-    return [value for lang, value in tagged if lang in ("", *languages[:1])]
+def _local_context(context: Any, remote: set[str]) -> Any:
+    if isinstance(context, list):
+        return [_local_context(part, remote) for part in context]
+    if isinstance(context, str) and not _SCHEMA.match(context):
+        remote.add(context)
+    return _SCHEMA_CONTEXT if isinstance(context, str) else context
 
 
-class _Facts:
-    def __init__(self, graph: rdflib.Graph, where: str) -> None:
-        self.graph, self.where = graph, where
-        self.labels: dict[Any, str] = {}
-        for predicate in reversed(_LABELS):
-            for subject in graph.subjects(predicate, unique=True):
-                given = [v for v in graph.objects(subject, predicate) if isinstance(v, Literal)]
-                ranked = sorted(_in_one_language(given), key=_label_rank)
-                if ranked and ranked[0].strip():
-                    self.labels[subject] = str(ranked[0])
-
-    def is_nameless(self, node: Any) -> bool:
-        return isinstance(node, BNode) and node not in self.labels
-
-    def term(self, node: Any) -> str:
-        if node in self.labels or isinstance(node, Literal):
-            text = self.labels.get(node, str(node))
-            return text if entity_name(text) == text else '"' + text.replace('"', '\\"') + '"'
-        if isinstance(node, BNode):
-            kinds = [
-                kind for kind in self.graph.objects(node, RDF.type) if isinstance(kind, URIRef)
-            ]
-            return min((predicate_name(self.term(kind)) for kind in kinds), default="something")
-        return str(node)
-
-    def about(self, node: Any, path: tuple[Any, ...] = ()) -> Iterator[tuple[str, str]]:
-        """Predicates and objects. A nameless node's facts become its owner's (`address city`), and
-        a list's members become objects."""
-        limits.require_at_most(limits.NESTING, len(path), "nested blank nodes", self.where)
-        for predicate in set(self.graph.predicates(node)):
-            if predicate in _LABELS or (predicate == RDF.type and self.is_nameless(node)):
-                continue
-            name = self.term(predicate)
-            for value in self._members(_in_one_language(self.graph.objects(node, predicate))):
-                found = False
-                if self.is_nameless(value) and value not in (*path, node):
-                    for inner, obj in self.about(value, (*path, node)):
-                        found = True
-                        yield f"{predicate_name(name)} {predicate_name(inner)}", obj
-                if not found:
-                    yield name, self.term(value)
-
-    def _members(self, values: list[Any]) -> Iterator[Any]:
-        for value in values:
-            if value == RDF.nil or (value, RDF.first, None) in self.graph:
-                try:
-                    yield from self.graph.items(value)
-                except ValueError:
-                    raise InputError("an RDF list that never ends", self.where) from None
-            else:
-                yield value
+def _self_contained(value: Any, remote: set[str]) -> Any:
+    """JSON-LD that needs no context from the web, and whose decimals stay as they were written."""
+    if isinstance(value, list):
+        return [_self_contained(item, remote) for item in value]
+    if isinstance(value, dict):
+        return {
+            key: (_local_context if key == "@context" else _self_contained)(inner, remote)
+            for key, inner in value.items()
+        }
+    if isinstance(value, float):
+        return str(value) if value == value else None
+    return value
 
 
-def _label_rank(label: Literal) -> tuple[int, str]:
-    language = (label.language or "").lower()
-    return 0 if language.startswith("en") else 2 if language else 1, str(label)
-
-
-def read_rdf(lines: Iterable[str], source: Source) -> Iterator[Record]:
-    """Sorted, since a parser returns triples in another order on each run."""
-    graph = _parse(lines, source)
-    facts = _Facts(graph, name_of(source))
-    groups = []
-    for node in graph.subjects(unique=True):
-        if facts.is_nameless(node) and any(s != node for s in graph.subjects(None, node)):
-            continue
-        subject, triples = facts.term(node), []
-        for predicate, obj in facts.about(node):
-            triples.append([subject, predicate, obj])
-            limits.require_at_most(limits.TRIPLES, len(triples), f"facts of {subject}", facts.where)
-        if triples:
-            groups.append((sorted(triples), subject if isinstance(node, BNode) else str(node)))
-    groups.sort()
-    if sum(len(triples) for triples, _ in groups) > ONE_GRAPH:
-        for triples, subject in groups:
-            yield Record({"id": subject, "triples": triples}, f"{facts.where}, subject {subject}")
-    elif groups:
-        yield Record({"triples": [t for triples, _ in groups for t in triples]}, facts.where)
+def json_ld_records(items: list[dict[str, Any]], reading: Reading, where: str) -> Iterator[Record]:
+    """JSON-LD. A key that no context defines stands for itself, and is not dropped."""
+    remote: set[str] = set()
+    document = {"@context": _VOCABULARY, "@graph": _self_contained(items, remote)}
+    if remote:
+        contexts = ", ".join(sorted(remote))
+        reading.warn(f"{where}: keys are read as they stand, since {contexts} is not fetched")
+    return _parse([to_json(document)], RdfFormat.JSON_LD, reading, where).records()

@@ -1,12 +1,24 @@
-"""Triples as people type them: `subject | predicate | object`."""
+"""Triples as people type them, `subject | predicate | object`, and as Markdown tables."""
 
 import re
-from collections.abc import Iterable, Iterator
-from itertools import chain
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, pairwise
 
-from g2t_fairseq.core import limits
+from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.record import PARTS, Record, Triple, checked_triple
-from g2t_fairseq.io.files import Source, place
+from g2t_fairseq.io.files import suffix_of
+from g2t_fairseq.io.read_table import USE_ROWS
+from g2t_fairseq.io.reading import Reading
+from g2t_fairseq.io.tables import (
+    MISSING,
+    RULE,
+    markdown_cells,
+    names_a_predicate,
+    short_lines,
+    triple_columns,
+)
+
+MARKDOWN = (".md", ".markdown")
 
 
 def split_unquoted(text: str, separator: str) -> list[str]:
@@ -20,9 +32,9 @@ def split_unquoted(text: str, separator: str) -> list[str]:
     return [part.strip() for part in parts]
 
 
-def is_typed(line: str) -> bool:
-    """Whether the line has the three parts of a typed triple."""
-    return len(split_unquoted(line, "|")) >= len(PARTS)
+def is_typed(head: Sequence[str]) -> bool:
+    """Whether one of these first lines has a bar outside quotes."""
+    return any(len(split_unquoted(line, "|")) > 1 for line in head)
 
 
 def parse_graph(line: str, where: str) -> list[Triple]:
@@ -35,28 +47,62 @@ def parse_triple(text: str, where: str) -> Triple:
     return checked_triple(split_unquoted(text, "|"), where)
 
 
-def read_typed(lines: Iterable[str], source: Source) -> Iterator[Record]:
+def _is_comment(line: str, parts: list[str]) -> bool:
+    """`#1 Crush | artist | Garbage` is a fact."""
+    return line.startswith(("# ", "##")) or (line.startswith("#") and len(parts) != len(PARTS))
+
+
+def _unframed(parts: list[str]) -> list[str]:
+    """The parts, less the empty ones that a bar at the line's start or end leaves."""
+    if len(parts) <= len(PARTS) or parts[-1]:
+        return parts
+    return parts[1:-1] if len(parts) > len(PARTS) + 1 and not parts[0] else parts[:-1]
+
+
+def _header_columns(parts: list[str], is_table: bool, where: str) -> list[int] | None:
+    """Where the three parts stand, if this line is a header. A Markdown table's always is."""
+    columns = triple_columns(parts)
+    if not is_table:  # `s | p | o` is as likely to be someone's first try
+        return columns if len(parts) == len(PARTS) and len(parts[0]) > 1 else None
+    if not columns and not (len(parts) == len(PARTS) and names_a_predicate(parts[1])):
+        cause = "the table's header does not say subject, predicate, object"
+        raise InputError(f"{cause}; {USE_ROWS}", where)
+    return columns or [0, 1, 2]
+
+
+def read_typed(lines: Iterable[str], reading: Reading) -> Iterator[Record]:
     """A triple on each line, and a blank line between graphs.
 
-    Comments that start with `#` and a Markdown table's frame are passed over. A header may give
-    the three parts in another order.
+    A header may give the three parts in another order. Comments that start with `#` are passed
+    over, and so is the prose around the tables of a Markdown file.
     """
-    triples: list[list[str]] = []
-    start, columns = "", list(PARTS)
-    for number, line in enumerate(chain(lines, [""]), 1):
-        line, where = line.strip(), place(source, number)
-        parts = split_unquoted(line, "|")
-        if len(parts) > len(PARTS) and not parts[-1]:
-            parts = parts[1:-1] if len(parts) > len(PARTS) + 1 and not parts[0] else parts[:-1]
-        if not line and triples:
-            yield Record({"triples": triples}, start)
-            triples = []
-        is_comment = line.startswith("#") and len(parts) != len(PARTS)
-        if sorted(part.lower() for part in parts) == sorted(PARTS):
-            columns = [part.lower() for part in parts]
-        elif line.strip("|-: ") and not is_comment:
-            if len(parts) == len(PARTS):
-                parts = [parts[columns.index(part)] for part in PARTS]
-            start = start if triples else where
-            triples.append(list(checked_triple(parts, where)))
-            limits.require_at_most(limits.TRIPLES, len(triples), "triples in a graph", where)
+    facts: list[Triple] = []
+    start, columns, width, in_table = "", [0, 1, 2], len(PARTS), False
+    is_markdown = suffix_of(reading.source) in MARKDOWN
+    stripped = chain((line.strip() for line in short_lines(lines, reading)), ["", ""])
+    for number, (line, following) in enumerate(pairwise(stripped), 1):
+        where = reading.at(number)
+        if not line or (is_markdown and "|" not in line):
+            yield from reading.records({}, facts, start)
+            facts, in_table = [], False
+            if width != len(PARTS):
+                columns, width = [0, 1, 2], len(PARTS)
+            continue
+        is_header = not facts and not in_table and bool(RULE.fullmatch(following))
+        parts = _unframed(split_unquoted(line, "|"))
+        if (is_header or in_table) and line.startswith("|") and not re.search(r'\|\s*"', line):
+            parts = markdown_cells(line)
+        if not line.strip("|-: ") or _is_comment(line, parts):
+            continue
+        if header := _header_columns(parts, is_header, where):
+            columns, width, in_table = header, len(parts), is_header
+            continue
+        if len(parts) == width:
+            parts = [parts[column] for column in columns]
+        if len(parts) == len(PARTS) and parts[2] in MISSING:
+            parts[2] = ""
+        if fact := reading.fact(parts, where):
+            start = start if facts else where
+            facts.append(fact)
+            if not reading.selection.narrows:
+                reading.require_room(len(facts), where)

@@ -1,0 +1,91 @@
+"""Which entities and which of their facts a user wants described."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from g2t_fairseq.core import limits
+from g2t_fairseq.core.errors import InputError
+from g2t_fairseq.core.names import entity_name, predicate_name
+
+Names = str | Iterable[str]
+_PREFIX = re.compile(r"^[a-z][a-z0-9]*:(?=\w)")
+
+
+@lru_cache(maxsize=1 << 12)
+def _entity_key(term: str) -> str:
+    return entity_name(term).replace("_", " ").casefold()
+
+
+@lru_cache(maxsize=1 << 12)
+def predicate_key(term: str) -> str:
+    """What `dbo:birthPlace`, `birth_place` and the predicate's full IRI have in common."""
+    return re.sub(r"[ _-]", "", predicate_name(term)).casefold()
+
+
+def _listed(names: Names, option: str) -> list[str]:
+    listed = list(names) if isinstance(names, Iterable) and not isinstance(names, str) else [names]
+    if not all(isinstance(name, str) and name.strip() for name in listed):
+        raise InputError(f"--{option} takes names, not {names!r:.60}")
+    return list(dict.fromkeys(name.strip() for name in listed))
+
+
+class Selection:
+    """`--entity`, `--max-facts`, `--include` and `--exclude` for one input. It notes which names
+    were met, so that a misspelt one can be reported at the end."""
+
+    def __init__(
+        self,
+        entity: Names = (),
+        max_facts: int | None = None,
+        include: Names = (),
+        exclude: Names = (),
+    ) -> None:
+        if max_facts is not None and not 1 <= max_facts <= limits.TRIPLES:
+            raise InputError(f"--max-facts must be from 1 to {limits.TRIPLES:,}, not {max_facts}")
+        self.entities, self.max_facts = _listed(entity, "entity"), max_facts
+        self._include = {predicate_key(name): name for name in _listed(include, "include")}
+        self._exclude = {predicate_key(name): name for name in _listed(exclude, "exclude")}
+        self._asked: dict[str, list[int]] = {}
+        for index, name in enumerate(self.entities):
+            is_iri = "://" in name  # a full IRI means that entity, and none of its namesakes
+            keys = {name.strip("<>")} if is_iri else {name, _PREFIX.sub("", name)}
+            for key in keys if is_iri else map(_entity_key, keys):
+                self._asked.setdefault(key, []).append(index)
+        self._met_entities: set[int] = set()
+        self._met_predicates: set[str] = set()
+
+    @property
+    def narrows(self) -> bool:
+        """Whether a graph above the limit of triples may yet come under it."""
+        return bool(self.entities or self.max_facts)
+
+    def position(self, *spellings: str) -> int | None:
+        """Where among the wanted entities the one with these names or ids stands, if it does."""
+        keys = [key for term in spellings for key in (term.strip("<>"), _entity_key(term))]
+        found = [index for key in keys for index in self._asked.get(key, ())]
+        self._met_entities.update(found)
+        return min(found, default=None)
+
+    def sieve(self) -> re.Pattern[str]:
+        """A quick first test: every spelling of a wanted entity contains this pattern."""
+        words = (max(re.findall("[a-z0-9]+", key) or [""], key=len) for key in self._asked)
+        return re.compile("|".join(words), re.IGNORECASE)
+
+    def allows(self, *spellings: str) -> bool:
+        """Whether facts are wanted of the predicate that has these names."""
+        if not self._include and not self._exclude:
+            return True
+        keys = set(map(predicate_key, spellings))
+        self._met_predicates |= keys
+        is_included = not self._include or not keys.isdisjoint(self._include)
+        return is_included and keys.isdisjoint(self._exclude)
+
+    def unmet_entities(self) -> list[str]:
+        """The wanted entities that the input did not have."""
+        return [name for n, name in enumerate(self.entities) if n not in self._met_entities]
+
+    def unmet_predicates(self) -> list[str]:
+        """The included and excluded predicates that no fact had."""
+        named = self._include | self._exclude
+        return [name for key, name in named.items() if key not in self._met_predicates]
