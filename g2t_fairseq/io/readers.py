@@ -83,8 +83,9 @@ def records_in(lines: Iterable[str], reading: Reading) -> Iterator[Record]:
         name, lines = _detect(reading.source, iter(lines))
     elif name not in FORMATS:
         raise InputError(f"no input format {name}; there are {', '.join(FORMATS)}")
-    elif name == "rdf" and suffix_of(reading.source) in (".rdf", ".xml", ".jsonld"):
-        name = "json" if suffix_of(reading.source) == ".jsonld" else "rdfxml"
+    elif name == "rdf":  # which means any of its syntaxes
+        syntax, lines = _detect("", iter(lines))
+        name = syntax if syntax in ("json", "rdfxml") else name
     yield from reading.finished(FORMATS[name].read(lines, reading))
 
 
