@@ -69,6 +69,12 @@ requires = [
     "rdflib>=7",
     "pyoxigraph>=0.5",
     "jinja2",
+    "transformers>=4.56",
+    "tokenizers",
+    "huggingface-hub",
+    "ctranslate2>=4.5",
+    "filelock",
+    "platformdirs",
 ]
 if "dist_info" in sys.argv:  # an installer is resolving; built wheels never carry this path
     require_compiler()
@@ -101,6 +107,7 @@ setup(
             "playwright",
             "ruff",
             "mypy",
+            "import-linter",
             "pandas",
         ],
     },

@@ -43,7 +43,7 @@ def planted(
         word = random.choice(words)
         at = random.randrange(word.start() + 1, word.end() - 1)
         slips = [text[at + 1], text[at] * 2 + text[at + 1], text[at + 1] + text[at]]
-        slip = random.choice([each for each in slips if each != text[at : at + 2]])
+        slip = random.choice([slip for slip in slips if slip != text[at : at + 2]])
         yield "spelling", text[:at] + slip + text[at + 2 :]
 
 
@@ -61,7 +61,7 @@ def measure(records: list[Record]) -> dict[str, tuple[int, int]]:
             tries.update(["false alarms", *faults])
             hits["false alarms"] += bool(before)
             for kind, findings in zip(faults, after, strict=True):
-                counts = [sum(f["kind"] == kind for f in each) for each in (before, findings)]
+                counts = [sum(f["kind"] == kind for f in found) for found in (before, findings)]
                 hits[kind] += counts[1] > counts[0]
     return {name: (hits[name], count) for name, count in tries.items()}
 

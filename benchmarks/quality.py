@@ -24,7 +24,7 @@ def share_mentioned(graphs: list[Any], outputs: list[list[str]]) -> float:
     found = []
     for triples, texts in zip(graphs, outputs, strict=True):
         names = [Name(name) for name in {name for s, _, o in named(triples) for name in (s, o)}]
-        found += [bool(own) for text in texts for own in find_mentions(names, keys_of(text))]
+        found += [bool(at) for text in texts for at in find_mentions(names, keys_of(text))]
     return 100 * fmean(found)
 
 

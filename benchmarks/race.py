@@ -22,7 +22,6 @@ import sides
 import torch
 
 from g2t_fairseq import score
-from g2t_fairseq.io.prepared import Prepared
 
 STOCK_RATES = (0.001, 0.002, 0.004)
 OUR_SHARES = (1 / 10, 1 / 6, 1 / 4, 1 / 3, 1 / 2, 1)  # of stock's time, tried until one is enough
@@ -49,7 +48,7 @@ def pace(side: sides.Side) -> dict[str, float]:
     return {"seconds_an_update": (time.process_time() - start) / 20}
 
 
-def dev_bleu(work: Path, data: Prepared, name: str, checkpoint: Path) -> float:
+def dev_bleu(work: Path, data: sides.Data, name: str, checkpoint: Path) -> float:
     """Of the best text of fairseq's own beam search, for both sides."""
     flags = ["--user-dir", "g2t_fairseq"] if name == "ours" else ["--dataset-impl", "raw"]
     printed = fairseq(
@@ -60,7 +59,7 @@ def dev_bleu(work: Path, data: Prepared, name: str, checkpoint: Path) -> float:
     texts = [row[2] for row in sorted(rows, key=lambda row: int(row[0][2:]))]
     if name == "stock":
         texts = [data.vocabulary.decode(map(int, filter(str.isdigit, t.split()))) for t in texts]
-    return score([[text] for text in texts], [e.references for e in data.examples("dev")]).bleu
+    return score([[text] for text in texts], [e.references for e in data.pairs("dev")]).bleu
 
 
 def stock_dev_loss(work: Path, checkpoint: Path) -> float:
@@ -99,7 +98,7 @@ def main() -> None:
     torch.set_num_threads(1)
     data = sides.prepare_both(work)
 
-    def updates(name: str, build: Callable[[Path, Prepared], sides.Side], share: float) -> int:
+    def updates(name: str, build: Callable[[Path, sides.Data], sides.Side], share: float) -> int:
         each = remembered(work / f"{name}-pace.json", lambda: pace(build(work, data)))
         return round(60 * args.minutes * share / each["seconds_an_update"])
 

@@ -2,7 +2,7 @@
 triples, with the same BPE, width and decoder depth."""
 
 import random
-import shlex
+import runpy
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -17,16 +17,29 @@ from fairseq.trainer import Trainer
 from g2t_fairseq import prepare
 from g2t_fairseq.io.prepared import MANIFEST, Prepared
 from g2t_fairseq.models.cge.config import CgeVaeConfig
+from g2t_fairseq.models.cge.pairs import Pair
+from g2t_fairseq.models.cge.vocabulary import Vocabulary
 
-RECIPE = Path(__file__).parents[1] / "examples" / "webnlg" / "train.flags"
+RECIPE = runpy.run_path(str(Path(__file__).parents[1] / "examples/webnlg/rows.py"))["RECIPE"]
 FIRST_SYMBOL = 4  # fairseq's dictionaries add their own four
 
 
-def prepare_both(work: Path) -> Prepared:
+class Data:
+    """Prepared data in our vocabulary's ids."""
+
+    def __init__(self, folder: Path) -> None:
+        self.prepared = Prepared(folder)
+        self.vocabulary = Vocabulary.from_state(self.prepared.vocabulary)
+
+    def pairs(self, split: str) -> list[Pair]:
+        return [Pair.from_stored(record) for record in self.prepared.records(split)]
+
+
+def prepare_both(work: Path) -> Data:
     """Writes `work`/ours and `work`/stock. Stock's words are our vocabulary's ids."""
     if not (work / "ours" / MANIFEST).exists():
         prepare(shared_data() / "webnlg", work / "ours", lang="en")
-    data = Prepared(work / "ours")
+    data = Data(work / "ours")
     folder = work / "stock"
     folder.mkdir(exist_ok=True)
     symbols = "".join(f"{index} 1\n" for index in range(FIRST_SYMBOL, len(data.vocabulary)))
@@ -35,7 +48,7 @@ def prepare_both(work: Path) -> Prepared:
     for split in ("train", "valid"):
         pairs = [
             {"graph": example.graph.linearised()[:-1], "text": data.vocabulary.encode(text)}
-            for example in data.examples(split)
+            for example in data.pairs(split)
             for text in example.references[: None if split == "train" else 1]
         ]
         for side in ("graph", "text"):
@@ -45,8 +58,7 @@ def prepare_both(work: Path) -> Prepared:
 
 
 def our_flags(work: Path, updates: int) -> list[str]:
-    recipe = shlex.split(RECIPE.read_text(), comments=True)
-    return [str(work / "ours"), *recipe, "--max-update", str(updates)]
+    return [str(work / "ours"), *RECIPE, "--max-update", str(updates)]
 
 
 def stock_flags(work: Path, updates: int, rate: float = 0.002) -> list[str]:
@@ -105,14 +117,14 @@ class Side:
         return sum(param.numel() for param in state)
 
 
-def our_side(work: Path, data: Prepared, *flags: str) -> Side:
+def our_side(work: Path, data: Data, *flags: str) -> Side:
     import g2t_fairseq.tasks.graph_to_text  # noqa: F401
 
-    words = [sum(len(text.split()) for text in e.references) for e in data.examples("train")]
+    words = [sum(len(text.split()) for text in e.references) for e in data.pairs("train")]
     # Augmented examples come after the real ones, and count for nothing.
     return Side([*our_flags(work, 10_000), *flags], lambda n: words[n] if n < len(words) else 0)
 
 
-def stock_side(work: Path, data: Prepared) -> Side:
-    words = [len(text.split()) for e in data.examples("train") for text in e.references]
+def stock_side(work: Path, data: Data) -> Side:
+    words = [len(text.split()) for e in data.pairs("train") for text in e.references]
     return Side(stock_flags(work, 10_000), words.__getitem__)

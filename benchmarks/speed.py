@@ -27,12 +27,13 @@ from sides import Side, clock
 from torch.utils.flop_counter import FlopCounterMode
 
 from g2t_fairseq import score
+from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.settings import Settings
 from g2t_fairseq.decoding.strategies import generate
-from g2t_fairseq.io.prepared import Example, Prepared
 from g2t_fairseq.io.text_sets import read_aligned
-from g2t_fairseq.models.cge.job import Job
+from g2t_fairseq.models.cge.pairs import Pair
 from g2t_fairseq.models.cge.search import Lengths
+from g2t_fairseq.models.cge.searcher import Searcher
 from g2t_fairseq.models.cge.vocabulary import EOS, PAD
 from g2t_fairseq.models.precision import has_fast_bf16
 
@@ -50,9 +51,9 @@ def compare(
     """Each function does a round's work and returns its rate."""
     rates = [(ours(turn), other(turn)) for turn in range(rounds)]
     ratios = [a / b for a, b in rates]
-    own, theirs = (median(column) for column in zip(*rates, strict=True))
+    mine, theirs = (median(column) for column in zip(*rates, strict=True))
     spread = f"{median(ratios):.2f}x ({min(ratios):.2f} to {max(ratios):.2f})"
-    print(f"{what}: ours {own:,.1f}, the other {theirs:,.1f}: {spread}", file=sys.stderr)
+    print(f"{what}: ours {mine:,.1f}, the other {theirs:,.1f}: {spread}", file=sys.stderr)
     return median(ratios)
 
 
@@ -93,7 +94,7 @@ class ForcedLengths(search.BeamSearch):
         return super().step(step, lprobs, scores)
 
 
-def stock_generation(side: Side, data: Prepared, examples: list[Example]) -> Callable[[], None]:
+def stock_generation(side: Side, data: sides.Data, examples: list[Pair]) -> Callable[[], None]:
     forced = ForcedLengths(side.task.target_dictionary)
     generator = SequenceGenerator(
         [side.model], side.task.target_dictionary, BEAM, max_len_b=500, search_strategy=forced
@@ -111,24 +112,23 @@ def stock_generation(side: Side, data: Prepared, examples: list[Example]) -> Cal
             sample = {"net_input": {"src_tokens": tokens, "src_lengths": (tokens != PAD).sum(1)}}
             for _ in range(TEXTS):
                 found = generator.generate([side.model], sample)
-                assert [len(own[0]["tokens"]) - 1 for own in found] == list(lengths)
+                assert [len(beam[0]["tokens"]) - 1 for beam in found] == list(lengths)
 
     return work
 
 
-def our_generation(side: Side, data: Prepared, examples: list[Example]) -> Callable[[], None]:
-    wanted = {id(example.graph): len(example.targets[0]) - 1 for example in examples}
-    graphs = [example.graph for example in examples]
+def our_generation(side: Side, examples: list[Pair]) -> Callable[[], None]:
+    graphs = [Graph(tuple(example.graph.facts)) for example in examples]
+    wanted = {g.facts: len(e.targets[0]) - 1 for g, e in zip(graphs, examples, strict=True)}
 
-    def forced(job: Job) -> Lengths:
-        lengths = torch.tensor([wanted[id(graph)] for graph in job.graphs], device=DEVICE)
+    def forced(searcher: Searcher) -> Lengths:
+        lengths = torch.tensor([wanted[tuple(g.facts)] for g in searcher.graphs], device=DEVICE)
         return Lengths(lengths, lengths)
 
     def work() -> None:
-        with mock.patch.object(Job, "lengths", property(forced)):
-            settings = Settings("latent", TEXTS, beam=BEAM)
-            found = generate([side.model.eval()], data.vocabulary, graphs, settings)
-        assert [len(own[0].log_probs) - 1 for own in found] == list(wanted.values())
+        with mock.patch.object(Searcher, "lengths", property(forced)):
+            found = generate([side.model.eval()], graphs, Settings("latent", TEXTS, beam=BEAM))
+        assert [len(texts[0].log_probs) - 1 for texts in found] == [wanted[g.facts] for g in graphs]
 
     return work
 
@@ -166,12 +166,12 @@ def measure(work: Path, rounds: int, wanted: list[str]) -> dict[str, float]:
             mixed = training_rate(sides.our_side(work, data, *SAME_DATA))
             ratios["train"] = compare(f"{what} in bf16", 2 * rounds, mixed, stock_rate)
     if "generate" in wanted:
-        examples = random.Random(1).sample(data.examples("dev"), GRAPHS)
-        own, other = our_generation(ours, data, examples), stock_generation(stock, data, examples)
+        examples = random.Random(1).sample(data.pairs("dev"), GRAPHS)
+        mine, other = our_generation(ours, examples), stock_generation(stock, data, examples)
         ratios["generate"] = compare(
             "generate, graphs a second",
             rounds,
-            lambda _: per_second(GRAPHS, own),
+            lambda _: per_second(GRAPHS, mine),
             lambda _: per_second(GRAPHS, other),
         )
     if "score" in wanted:

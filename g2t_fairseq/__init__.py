@@ -11,7 +11,7 @@ _PUBLIC = {
     "InputError": "core.errors",
     "Describer": "describer",
     "read_graphs": "io.readers",
-    "check": "faithfulness.rules",
+    "check": "faithfulness.checker",
     "prepare": "preparation",
     "export": "tasks.checkpoint",
     "write_report": "report.page",

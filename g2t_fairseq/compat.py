@@ -160,8 +160,11 @@ FIXES = {
 
 
 class Finder:
+    """Wraps the loading of each module in FIXES."""
+
     @staticmethod
     def find_spec(name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        """Python's hook for finding a module."""
         # pytest puts a finder ahead of this one, which would load hydra, a pytest plugin, unfixed.
         finders: list[Any] = sys.meta_path
         if finders[0] is not Finder and Finder in finders:

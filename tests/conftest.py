@@ -1,10 +1,14 @@
+import os
 from types import SimpleNamespace
 
 import pytest
+from filelock import FileLock
 from hypothesis import Phase, settings
 from support import SAMPLE, TRAIN, g2t, run
 
 from g2t_fairseq.io.prepared import Prepared
+from g2t_fairseq.models.cge.pairs import Pair
+from g2t_fairseq.models.cge.vocabulary import Vocabulary
 
 settings.register_profile(
     "seeded",
@@ -18,31 +22,57 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session")
-def data(tmp_path_factory):
+def once(tmp_path_factory):
+    """once(name, make) is a folder that `make` has filled, in this worker process or in another."""
+    shared = tmp_path_factory.getbasetemp()
+    shared = shared.parent if "PYTEST_XDIST_WORKER" in os.environ else shared
+
+    def folder_of(name, make):
+        folder = shared / name
+        with FileLock(shared / f"{name}.lock"):
+            if not (shared / f"{name}.done").exists():
+                folder.mkdir(exist_ok=True)
+                make(folder)
+                (shared / f"{name}.done").touch()
+        return folder
+
+    return folder_of
+
+
+@pytest.fixture(scope="session")
+def data(once):
     """The built-in sample, prepared."""
-    folder = tmp_path_factory.mktemp("data")
-    assert g2t("prepare", SAMPLE, "--out", folder, "--merges", 300).returncode == 0
-    return Prepared(folder)
+    folder = once("data", lambda out: g2t("prepare", SAMPLE, "--out", out, "--merges", 300))
+    prepared = Prepared(folder)
+    return SimpleNamespace(
+        folder=folder,
+        vocabulary=Vocabulary.from_state(prepared.vocabulary),
+        records=prepared.records,
+        pairs=lambda split: [Pair.from_stored(record) for record in prepared.records(split)],
+    )
 
 
 @pytest.fixture(scope="session")
-def trained(data, tmp_path_factory):
+def trained(data, once):
     """A small model whose best checkpoint was chosen by Multi-Score."""
-    folder = tmp_path_factory.mktemp("model")
-    done = run(
-        "fairseq-train", data.folder, *TRAIN, "--max-update", 240, "--save-dir", folder,
-        "--posterior", "text", "--latent-dim", 8, "--kl-threshold", 4, "--dropout", 0.1,
-        "--best-checkpoint-metric", "ms_bleu", "--validate-interval", 10, "--save-interval", 10,
-    )  # fmt: skip
-    return SimpleNamespace(path=folder / "checkpoint_last.pt", log=done.stdout)
+
+    def train(folder):
+        done = run(
+            "fairseq-train", data.folder, *TRAIN, "--max-update", 240, "--save-dir", folder,
+            "--posterior", "text", "--latent-dim", 8, "--kl-threshold", 4, "--dropout", 0.1,
+            "--best-checkpoint-metric", "ms_bleu", "--validate-interval", 10, "--save-interval", 10,
+        )  # fmt: skip
+        (folder / "log").write_text(done.stdout, "utf-8")
+
+    folder = once("trained", train)
+    log = (folder / "log").read_text("utf-8")
+    return SimpleNamespace(path=folder / "checkpoint_last.pt", log=log)
 
 
 @pytest.fixture(scope="session")
-def narrower(data, tmp_path_factory):
+def narrower(data, once):
     """A second model, of another size and with the paper's posterior."""
-    folder = tmp_path_factory.mktemp("narrower")
-    run(
-        "fairseq-train", data.folder, *TRAIN, "--max-update", 80, "--save-dir", folder,
-        "--embed-dim", 32, "--posterior", "graph", "--save-interval", 100, "--disable-validation",
-    )  # fmt: skip
+    flags = ["--embed-dim", 32, "--posterior", "graph", "--max-update", 80]
+    flags += ["--save-interval", 100, "--disable-validation", "--save-dir"]
+    folder = once("narrower", lambda out: run("fairseq-train", data.folder, *TRAIN, *flags, out))
     return folder / "checkpoint_last.pt"

@@ -12,7 +12,6 @@ from types import SimpleNamespace
 import pytest
 
 from g2t_fairseq.cli.main import main
-from g2t_fairseq.models.cge.familiar import Familiar
 
 ROOT = Path(__file__).parents[1]
 BIN = Path(sys.executable).parent
@@ -87,15 +86,26 @@ def logged(output, channel):
     return [json.loads(line.split(mark)[1]) for line in output.split("\n") if mark + "{" in line]
 
 
+def cge_codec(vocabulary, language="en", known=None):
+    from g2t_fairseq.models.cge.codec import CgeCodec
+    from g2t_fairseq.models.cge.known import Known
+
+    return CgeCodec(language, vocabulary, known or Known(), largest_graph=7)
+
+
+def levi_of(triples, vocabulary):
+    from g2t_fairseq.core.graph import named
+    from g2t_fairseq.models.cge.levi import from_facts
+
+    return from_facts(named(triples), vocabulary)
+
+
 def random_model(vocabulary, seed=0, arch="cge_vae", **options):
     import torch
 
-    from g2t_fairseq.models.cge.model import ARCHITECTURES
-    from g2t_fairseq.tasks.dictionary import TextDictionary
+    from g2t_fairseq.models.families import ARCHITECTURES
 
     torch.manual_seed(seed)
-    kind, config = ARCHITECTURES[arch]
-    task = SimpleNamespace(
-        vocabulary=vocabulary, target_dictionary=TextDictionary(vocabulary), familiar=Familiar(7)
-    )
-    return kind.build_model(config(**{"embed_dim": 32, "ffn_dim": 48} | options), task).eval()
+    model = ARCHITECTURES[arch]
+    cfg = model.config_class(**{"embed_dim": 32, "ffn_dim": 48} | options)
+    return model(cfg, cge_codec(vocabulary)).eval()

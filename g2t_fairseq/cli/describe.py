@@ -5,7 +5,7 @@ import os
 import sys
 from itertools import tee
 
-from g2t_fairseq.core.graph import named
+from g2t_fairseq.core.language import ENGLISH
 from g2t_fairseq.core.record import Record, to_json
 from g2t_fairseq.core.settings import STRATEGIES, Settings
 from g2t_fairseq.io.readers import FORMATS, read_graphs
@@ -68,7 +68,7 @@ def run(args: argparse.Namespace) -> None:
         zip(sets, records, strict=True), total=total, unit="graph", delay=3, disable=None
     )
     for number, (texts, record) in enumerate(progress):
-        if describer._vocabulary.is_latin:  # the check cannot see a translated name
+        if describer.language == ENGLISH:  # the check reads no other
             _warn_of_omissions(record, texts[0])
         if args.format == "jsonl":
             print(to_json(record.with_fields(descriptions=texts)))
@@ -79,8 +79,9 @@ def run(args: argparse.Namespace) -> None:
 def _warn_of_omissions(record: Record, best: str) -> None:
     from tqdm import tqdm
 
-    from g2t_fairseq.faithfulness.rules import Checker
+    from g2t_fairseq.faithfulness.checker import check
 
-    for fact in Checker(named(record.triples)).omitted(best):
+    (findings,) = check(record.triples, [best])
+    for fact in (finding["triple"] for finding in findings if finding["kind"] == "omission"):
         warning = f"warning: {record.where}: the best description omits {' | '.join(fact)}"
         tqdm.write(warning, file=sys.stderr)

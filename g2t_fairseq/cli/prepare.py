@@ -1,8 +1,11 @@
 """Turn a corpus into the folder that fairseq-train reads."""
 
 import argparse
+import sys
 
-from g2t_fairseq.preparation import MERGES, MERGES_OF_OTHER_SCRIPTS, prepare
+from g2t_fairseq.io.prepared import Prepared
+from g2t_fairseq.models.cge.pairs import MERGES, MERGES_OF_OTHER_SCRIPTS
+from g2t_fairseq.preparation import prepare
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,9 +17,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", required=True, metavar="DIR")
     parser.add_argument(
         "--lang",
-        type=str.lower,
-        choices=["en", "ru"],
-        help="which corpus and references to take, where there are several",
+        metavar="CODE",
+        help="the language of the references, such as en, ru or pt; it also chooses among a"
+        " corpus's languages (default: English or Russian if the texts look so)",
     )
     parser.add_argument("--model", metavar="CKPT", help="keep its dictionary, to fine-tune it")
     parser.add_argument(
@@ -43,6 +46,9 @@ def run(args: argparse.Namespace) -> None:
         model=args.model,
         encoding=args.encoding,
     )
+    if args.lang is None:
+        guess = Prepared(args.out).language
+        print(f"language: {guess}, by the texts' words; state it with --lang", file=sys.stderr)
     print(f"{'split':<12}{'graphs':>8}{'texts':>8}")
     for split, count in counts.items():
         print(f"{split:<12}{count['graphs']:>8}{count['texts']:>8}")

@@ -1,4 +1,4 @@
-"""The one exception that bad input raises."""
+"""The exceptions that bad input raises."""
 
 
 class InputError(ValueError):
@@ -6,3 +6,7 @@ class InputError(ValueError):
 
     def __init__(self, cause: str, where: object = "") -> None:
         super().__init__(f"{where}: {cause}" if where else cause)
+
+
+class ModelUnavailable(InputError):
+    """A pretrained model is not on this machine, and cannot be downloaded now."""

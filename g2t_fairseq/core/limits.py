@@ -18,5 +18,6 @@ GRID_CELLS = 5_000_000
 
 
 def require_at_most(limit: int, count: int, what: str, where: object = "") -> None:
+    """Refuse `count` of `what` if that is past the limit."""
     if count > limit:
         raise InputError(f"{count:,} {what}; the limit is {limit:,}", where)

@@ -11,6 +11,15 @@ _LITERAL = re.compile(r'"(.*)"(?:@[A-Za-z][\w-]*|\^\^\S+| ?(\([^()"]*\)))?')
 _IRI = re.compile(r"<?https?://[^/\s<>]+((?:[/#][^\s<>]*)?)>?")
 _RESOURCE = re.compile(r"^/(?:resource|wiki)/")
 _CAMEL_BREAK = re.compile(r"(?<=[a-zа-яё])(?=[A-ZА-ЯЁ0-9])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+EMAIL = re.compile(r"[\w.%+'-]+@[\w-]+(?:\.[\w-]+)+")
+WEB_ADDRESS = re.compile(r"(?:(?:https?|ftp)://|www\.)[^\s<>]+")
+_LINK_PREDICATE = re.compile(
+    r"\b(?:url|uri|link|href|web ?site|site|home ?page|web ?page|page|repository|repo|endpoint"
+    r"|download|documentation|docs|feed|blog|image|logo|photo|thumbnail)s?\b",
+    re.IGNORECASE,
+)
+# An IRI of this look stands for a thing, such as http://example.org/London, and not for a page.
+_THING = re.compile(r"<.*|.*/(?:resource|entity|wiki)/.*|.*[/#][A-Z][^/.?=]*|.*#[^/]*")
 _PREFIX = re.compile(r"^[a-z][a-z0-9]*:(?=\w)")
 
 
@@ -32,7 +41,19 @@ def entity_name(term: str) -> str:
     # The quotes of `"Weird" Al "Yankovic"` are part of the name.
     if literal and '"' not in literal[1].replace('\\"', ""):
         return tidy(literal[1].replace('\\"', '"') + " " + (literal[2] or ""))
+    if EMAIL.fullmatch(address := term.strip("<>").removeprefix("mailto:")):
+        return address
     return tidy(_local_name(term).replace("_", " "))
+
+
+def is_link(subject: str, predicate: str, obj: str) -> bool:
+    """Whether a triple's object is a web address to be written whole, and not an entity's IRI."""
+    if not WEB_ADDRESS.fullmatch(obj.strip().strip("<>")):
+        return False
+    is_rdf = "://" in subject or "://" in predicate or _PREFIX.match(predicate)
+    return bool(_LINK_PREDICATE.search(predicate_name(predicate))) or not (
+        is_rdf or _THING.fullmatch(obj.strip())
+    )
 
 
 @lru_cache(maxsize=1 << 14)

@@ -12,6 +12,8 @@ MAX_POOL = 1000
 
 @dataclass(frozen=True)
 class Settings:
+    """The options of docs/strategies.md, checked when they are made."""
+
     strategy: str = "select"
     n: int = 3
     seed: int = 1

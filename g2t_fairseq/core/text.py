@@ -24,7 +24,8 @@ def tokenise(text: str) -> list[tuple[bool, str]]:
 
 
 def mostly_latin(characters: Iterable[str]) -> bool:
-    is_ascii = Counter(each.isascii() for each in characters if each.isalpha())
+    """Whether at least half of the letters are those of the English alphabet."""
+    is_ascii = Counter(letter.isascii() for letter in characters if letter.isalpha())
     return is_ascii[True] >= is_ascii[False]
 
 

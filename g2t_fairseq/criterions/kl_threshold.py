@@ -43,30 +43,35 @@ class SmoothedCrossEntropy(torch.autograd.Function):
 
 @dataclass
 class KlThresholdConfig(FairseqDataclass):
+    """The criterion's flags."""
+
     kl_threshold: float = option(10.0, "ζ: a text's KL, in nats, costs nothing up to this")
     label_smoothing: float = option(0.1, "probability that is spread over the vocabulary")
 
 
 @register_criterion("kl_threshold_cross_entropy", dataclass=KlThresholdConfig)
 class KlThresholdCrossEntropy(FairseqCriterion):
+    """The loss of any model that follows the protocol."""
+
     def __init__(self, task: Any, kl_threshold: float, label_smoothing: float) -> None:
         super().__init__(task)
         self.threshold, self.smoothing = kl_threshold, label_smoothing
-        self.words = len(task.vocabulary)
 
     def forward(
         self, model: Any, sample: dict[str, Any], reduce: bool = True
     ) -> tuple[Tensor, int, dict[str, Any]]:
         texts = sample["texts"]
-        logits, posterior = model(sample["net_input"]["graphs"], texts)
-        loss, nll = SmoothedCrossEntropy.apply(logits, texts["targets"], self.words, self.smoothing)
+        scored = model(sample["net_input"]["graphs"], texts)
+        loss, nll = SmoothedCrossEntropy.apply(
+            scored.logits, texts["targets"], scored.words, self.smoothing
+        )
         tokens, count = len(texts["targets"]), len(texts["text_graphs"])
         log = {"cross_entropy": loss.detach(), "nll_loss": nll}
-        if posterior is not None:
-            kl = posterior.kl().sum(1)
-            loss = loss + kl.clamp(min=self.threshold).sum()
-            active = (posterior.mean.detach().var(0, correction=0) > ACTIVE_VARIANCE).sum()
-            log |= {"kl": kl.detach().sum(), "active_dims": active * count}
+        if scored.kl is not None:
+            loss = loss + scored.kl.clamp(min=self.threshold).sum()
+            variances = scored.posterior_means.detach().var(0, correction=0)
+            active = (variances > ACTIVE_VARIANCE).sum()
+            log |= {"kl": scored.kl.detach().sum(), "active_dims": active * count}
         log |= {"loss": loss.detach(), "ntokens": tokens, "nsentences": count}
         return loss, tokens, log | {"sample_size": tokens}
 

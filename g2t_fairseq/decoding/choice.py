@@ -49,7 +49,7 @@ def choose(scores: np.ndarray, draws: np.ndarray, costs: np.ndarray, count: int)
     if comb(len(scores), count) <= _EXHAUSTIVE:
         members = max(
             map(list, combinations(range(len(scores)), count)),
-            key=lambda each: _matchings(weights[each])[_ALL].mean() - costs[each].sum(),
+            key=lambda group: _matchings(weights[group])[_ALL].mean() - costs[group].sum(),
         )
     else:
         members, settled = [], 0

@@ -1,113 +1,72 @@
-"""The ways to get a set of texts for each graph."""
+"""The ways to get a set of texts for each graph, out of any models' searches."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 
 import torch
-from fairseq import search as fairseq_search
-from fairseq.sequence_generator import SequenceGenerator
 
 from g2t_fairseq.core.errors import InputError
+from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.settings import Settings
+from g2t_fairseq.decoding.penalties import requested_penalties
 from g2t_fairseq.decoding.select import select
-from g2t_fairseq.models.cge.job import Job, Text, longest_text
-from g2t_fairseq.models.cge.layers import Dropout
-from g2t_fairseq.models.cge.levi import Levi
-from g2t_fairseq.models.cge.model import Cge
-from g2t_fairseq.models.cge.search import Hypothesis, length_penalty
-from g2t_fairseq.models.cge.vocabulary import EOS, Vocabulary
+from g2t_fairseq.models.protocol import Model, Search, Sets
 
-Sets = list[list[Text]]
-# Hypotheses times their graphs' subwords in one batch: this bounds the decoder's cache.
-_BATCH_LOAD = {"cpu": 24_000, "cuda": 1_000_000}
+Strategy = Callable[[Sequence[Model], Sequence[Graph], Settings], Sets]
 
 
-def _by_fairseq(jobs: Sequence[Job], settings: Settings) -> Sets:
+def _averaged(models: Sequence[Model], graphs: Sequence[Graph], settings: Settings) -> Sets:
     """beam, sample and top-k. Several models are averaged at each step, as in fairseq."""
-    job, sampling = jobs[0], settings.strategy != "beam"
-    dictionary = job.model.decoder.dictionary
     top_k = settings.top_k if settings.strategy == "top-k" else -1
-    generator = SequenceGenerator(
-        [each.model for each in jobs],
-        dictionary,
-        beam_size=settings.n if sampling else max(settings.beam, settings.n),
-        max_len_b=max(map(longest_text, job.graphs)),
-        normalize_scores=False,
-        temperature=settings.temperature,
-        search_strategy=fairseq_search.Sampling(dictionary, top_k) if sampling else None,
-    )
-    rows = torch.full((len(job.graphs), 1), EOS, device=job.device)  # it reads the batch size here
-    found = []
-    for own in generator({"net_input": {"src_tokens": rows, "graphs": job.batch}}):
-        texts = [
-            Hypothesis(
-                each["tokens"].tolist(),
-                each["positional_scores"].tolist(),
-                float(each["score"]) / length_penalty(len(each["tokens"]), settings.length_penalty),
-            )
-            for each in own
-        ]
-        texts.sort(key=lambda text: -text.score)
-        # Ranking samples would make the first output better than the last.
-        order = torch.randperm(len(texts)).tolist() if sampling else range(settings.n)
-        found.append([texts[index] for index in order])
-    return job.spelled(found)
+    sample = settings.strategy != "beam"
+    search = Search(settings.n, settings, sample=sample, top_k=top_k, averaged=models)
+    return models[0].search(graphs, search)
 
 
-@contextmanager
-def _dropping_out(model: Cge) -> Iterator[None]:
-    layers = {m: m.apply_during_inference for m in model.modules() if isinstance(m, Dropout)}
-    try:
-        for layer in layers:
-            layer.apply_during_inference = True
-        yield
-    finally:
-        for layer, before in layers.items():
-            layer.apply_during_inference = before
+def _dropout(models: Sequence[Model], graphs: Sequence[Graph], settings: Settings) -> Sets:
+    search = Search(1, settings, dropout=True)
+    runs = [models[turn % len(models)].search(graphs, search) for turn in range(settings.n)]
+    return _in_turn(runs, settings.n)
 
 
-def _dropout(jobs: Sequence[Job], settings: Settings) -> Sets:
+def _ensemble(models: Sequence[Model], graphs: Sequence[Graph], settings: Settings) -> Sets:
+    runs = [model.search(graphs, Search(1, settings)) for model in models[: settings.n]]
+    return _in_turn(runs, settings.n)
+
+
+def _latent(models: Sequence[Model], graphs: Sequence[Graph], settings: Settings) -> Sets:
     runs = []
-    for index in range(settings.n):
-        job = jobs[index % len(jobs)]
-        with _dropping_out(job.model):
-            job.memory = job.network.encode(job.batch)  # the encoder's masks are fresh too
-            runs.append(job.beams(1, 0))
+    for member, model in enumerate(models[: settings.n]):
+        share = len(range(member, settings.n, len(models)))
+        runs.append(model.search(graphs, Search(share, settings, latent=True, member=member)))
     return _in_turn(runs, settings.n)
 
 
-def _ensemble(jobs: Sequence[Job], settings: Settings) -> Sets:
-    return _in_turn([job.beams(1, 0) for job in jobs[: settings.n]], settings.n)
-
-
-def _latent(jobs: Sequence[Job], settings: Settings) -> Sets:
-    runs = [
-        job.beams(len(range(number, settings.n, len(jobs))), settings.latent_scale)
-        for number, job in enumerate(jobs[: settings.n])
-    ]
-    return _in_turn(runs, settings.n)
+def _select(models: Sequence[Model], graphs: Sequence[Graph], settings: Settings) -> Sets:
+    penalties = models[0].penalties() + requested_penalties(settings)
+    return select(graphs, models[0].pools(graphs, settings, models), penalties, settings.n)
 
 
 def _in_turn(runs: list[Sets], count: int) -> Sets:
     """Text i of a graph comes from run i, round and round."""
     return [
-        [own[index % len(runs)][index // len(runs)] for index in range(count)]
-        for own in zip(*runs, strict=True)
+        [by_run[index % len(runs)][index // len(runs)] for index in range(count)]
+        for by_run in zip(*runs, strict=True)
     ]
 
 
-_STRATEGIES: dict[str, Callable[[Sequence[Job], Settings], Sets]] = {
-    "beam": _by_fairseq,
-    "sample": _by_fairseq,
-    "top-k": _by_fairseq,
+_STRATEGIES: dict[str, Strategy] = {
+    "beam": _averaged,
+    "sample": _averaged,
+    "top-k": _averaged,
     "dropout": _dropout,
     "ensemble": _ensemble,
     "latent": _latent,
-    "select": select,
+    "select": _select,
 }
 
 
-def check_models(models: Sequence[Cge], settings: Settings) -> None:
+def check_models(models: Sequence[Model], settings: Settings) -> None:
+    """Refuse a strategy that these models cannot serve."""
     if settings.strategy == "latent" and not all(model.has_latent for model in models):
         raise InputError("latent sampling needs models with a latent, such as --arch cge_vae")
     if settings.strategy == "ensemble" and len(models) < settings.n:
@@ -117,34 +76,14 @@ def check_models(models: Sequence[Cge], settings: Settings) -> None:
         )
 
 
-def _batches(graphs: Sequence[Levi], settings: Settings, device: str) -> Iterator[list[int]]:
-    """Graphs of like size, whose texts end at about the same step."""
-    rows = {"select": max(settings.pool, settings.n), "latent": settings.n * settings.beam}.get(
-        settings.strategy, max(settings.n, settings.beam)
-    )
-    sizes = [sum(map(len, graph.subwords)) for graph in graphs]
-    batch: list[int] = []
-    for index in sorted(range(len(graphs)), key=lambda i: (len(graphs[i].triples), sizes[i])):
-        load = (len(batch) + 1) * rows * (10 + 7 * len(graphs[index].triples))
-        if batch and load > _BATCH_LOAD[device]:
-            yield batch
-            batch = []
-        batch.append(index)
-    if batch:
-        yield batch
-
-
-def generate(
-    models: Sequence[Cge], vocabulary: Vocabulary, graphs: Sequence[Levi], settings: Settings
-) -> Sets:
-    """`settings.n` texts for each graph. `sample`, `top-k` and `dropout` use torch's own chance,
-    which the caller seeds."""
+def generate(models: Sequence[Model], graphs: Sequence[Graph], settings: Settings) -> Sets:
+    """`settings.n` texts for each graph. `sample`, `top-k` and `dropout` use torch's random
+    numbers, which the caller seeds."""
     check_models(models, settings)
     sets: Sets = [[] for _ in graphs]
     with torch.inference_mode():
-        for batch in _batches(graphs, settings, next(models[0].parameters()).device.type):
-            some = [graphs[index] for index in batch]
-            jobs = [Job(model, n, some, vocabulary, settings) for n, model in enumerate(models)]
-            for index, texts in zip(batch, _STRATEGIES[settings.strategy](jobs, settings)):  # noqa: B905
-                sets[index] = texts
+        for batch in models[0].batches(graphs, settings):
+            found = _STRATEGIES[settings.strategy](models, [graphs[at] for at in batch], settings)
+            for at, texts in zip(batch, found, strict=True):
+                sets[at] = texts
     return sets

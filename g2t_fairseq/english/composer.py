@@ -22,6 +22,8 @@ _HERE = "\0"  # follows a fact's object, where a clause about that object could 
 
 
 class Composer:
+    """Joins clauses into sentences at random, for training texts."""
+
     def __init__(
         self,
         frames: Mapping[Triple, Sequence[Frame]],
@@ -38,6 +40,7 @@ class Composer:
         self.relative |= {s: "who" for s, p in shown if _PERSONAL.search(p)}
 
     def text(self) -> str:
+        """One description that says every fact once."""
         sentences, topic = [], ""
         while self.left:
             subject = next((s for s, _, _ in self.left if s == topic), self.left[0][0])
@@ -52,31 +55,31 @@ class Composer:
         return [fact for fact in self.left if fact[0] != subject]
 
     def _sentence(self, subject: str, continues: bool) -> str:
-        chance, name = self.random.random, self._named(subject)
+        draw, name = self.random.random, self._named(subject)
         is_thing = self.relative.get(subject) == "which"
-        if continues and is_thing and chance() < 0.8:
+        if continues and is_thing and draw() < 0.8:
             opening = self._take(subject, "verb", "it ") or self._take(subject, "owned", "its ")
         else:
             opening = ""
-        if not opening and chance() < 0.6:
+        if not opening and draw() < 0.6:
             opening = self._take(subject, "verb", f"{name} ")
-            if opening and chance() < 0.2 and (aside := self._aside(subject)):
+            if opening and draw() < 0.2 and (aside := self._aside(subject)):
                 opening = f"{name}{aside.replace(_HERE, '')},{opening.removeprefix(name)}"
         if opening.startswith(("it ", name)):
             verbs = [opening]
-            while len(verbs) < 3 and chance() < 0.8 and (verb := self._take(subject, "verb")):
+            while len(verbs) < 3 and draw() < 0.8 and (verb := self._take(subject, "verb")):
                 _add_verb(verbs, verb)
             opening = verbs[0]
             if len(verbs) > 1:
                 return self._extended(f"{', '.join(verbs[:-1])} and {verbs[-1]}")
         opening = opening or self._take(subject, "any")
-        if opening.endswith(name) and chance() < 0.6:
+        if opening.endswith(name) and draw() < 0.6:
             return self._extended(opening + self._aside(subject))
         if (longer := self._extended(opening)) != opening:
             return longer
-        if is_thing and opening.startswith(("the ", "it", name)) and chance() < 0.6:
+        if is_thing and opening.startswith(("the ", "it", name)) and draw() < 0.6:
             opening += self._take(subject, "owned", " and its ")
-        elif opening.startswith("the ") and f" of {name} is " in opening and chance() < 0.6:
+        elif opening.startswith("the ") and f" of {name} is " in opening and draw() < 0.6:
             opening += self._take(subject, "owned", " and the ")
         return self._extended(opening)
 
@@ -108,9 +111,9 @@ class Composer:
         return ""
 
     def _filled(self, text: str, frame: Frame, fact: Triple) -> str:
-        alike = [each for each in self.left if each[:2] == fact[:2]]
+        alike = [other for other in self.left if other[:2] == fact[:2]]
         facts = alike if text.endswith("{o}") else [fact]
-        self.left = [each for each in self.left if each not in facts]
+        self.left = [other for other in self.left if other not in facts]
         form, bare = self.random.choice(frame.forms), re.search(r"\b(?:an?|the) \{o\}", text)
         *most, last = [self._named(obj, form, bool(bare)) for _, _, obj in facts]
         objects = f"{', '.join(most)} and {last}" if most else last + _HERE

@@ -1,7 +1,6 @@
 """The ways in which a text may write a node's name.
 
 A model writes a slot for the name, and after it a form's token unless it wants the default.
-The order of FORMS is part of the vocabulary's format.
 """
 
 import re

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from g2t_fairseq.english.articles import article_before
 from g2t_fairseq.english.forms import DEFAULT, forms_of
 from g2t_fairseq.english.wording import Use, Wording
 
@@ -11,6 +12,8 @@ DATE_FORMS = ("month_day", "month_day", "day_month", "month_nth", "nth_month")
 
 
 class Frame(NamedTuple):
+    """One way to say a fact."""
+
     text: str  # a clause with {s} and {o}
     weight: float
     forms: Sequence[str]  # for the object, any one of these
@@ -18,6 +21,7 @@ class Frame(NamedTuple):
 
 
 def kind_of(name: str) -> str:
+    """Whether a value is a date, a measure with its unit, a number or a name."""
     forms = forms_of(name)
     kinds = (("month_day", "date"), ("unit", "measure"), ("whole", "number"))
     return next((kind for form, kind in kinds if form in forms), "name")
@@ -29,6 +33,7 @@ def _exact_forms(name: str) -> Sequence[str]:
 
 
 def by_use(worded: Wording, obj: str) -> list[Frame]:
+    """The frames that suit a predicate's use, such as "the {p} of {s} is {o}" for a noun."""
     is_name = kind_of(obj) == "name"
     is_amount = kind_of(obj) in ("number", "measure") and not re.fullmatch(r"[12]\d{3}", obj)
     usual: dict[Use, dict[str, float]] = {
@@ -37,7 +42,7 @@ def by_use(worded: Wording, obj: str) -> list[Frame]:
             "{s}'s {p} is {o}": 2,
             "{o} is the {p} of {s}": 2 if is_name else 0.5,
             "{o} is {s}'s {p}": 0.3,
-            "{s} has a {p} of {o}": 7 * is_amount,
+            "{s} has " + article_before(worded.text, "a") + " {p} of {o}": 7 * is_amount,
         },
         Use.PLURAL: {
             "the {p} of {s} include {o}": 4,

@@ -27,6 +27,8 @@ Places = dict[str, list[int]]  # where each word stands in a text
 
 
 class Word(NamedTuple):
+    """A word or number of a text, with its place in code points."""
+
     key: str  # folded; for a number, its value
     start: int
     end: int
@@ -53,10 +55,12 @@ def words_of(text: str) -> list[Word]:
 
 
 def keys_of(text: str) -> Key:
+    """The text's words in the form in which they are compared."""
     return tuple(word.key for word in words_of(text))
 
 
 def is_number(key: str) -> bool:
+    """Whether a word's key is a number's."""
     return key[:1].isdecimal()
 
 
@@ -154,7 +158,7 @@ class Name:
             return []
         hits = [[at for at in places if related(word, keys[at])] for word in self.telling(others)]
         enough = 2 * sum(map(bool, hits)) >= len(hits)
-        return sorted({at for each in hits for at in each}) if enough else []
+        return sorted({at for found in hits for at in found}) if enough else []
 
 
 def _occurrences(wanted: Key, keys: Key, places: Places) -> list[int]:
@@ -172,7 +176,7 @@ def find_mentions(names: Sequence[Name], keys: Key) -> list[list[Mention]]:
     for at, key in enumerate(keys):
         places.setdefault(key, []).append(at)
     candidates = [(m, index) for index, name in enumerate(names) for m in name.exact(keys, places)]
-    candidates.sort(key=lambda each: (each[0].first - each[0].last, not each[0].whole))
+    candidates.sort(key=lambda pair: (pair[0].first - pair[0].last, not pair[0].whole))
     found: list[list[Mention]] = [[] for _ in names]
     taken: dict[int, Mention] = {}
     inside = set()

@@ -21,6 +21,8 @@ class Use(IntEnum):
 
 
 class Wording(NamedTuple):
+    """A predicate's words in a sentence, and for a passive its active verb too."""
+
     use: Use
     text: str
     active: str = ""

@@ -7,8 +7,7 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import Any
 
-from g2t_fairseq.core.graph import named
-from g2t_fairseq.core.record import Triple, checked_texts, checked_triples
+from g2t_fairseq.core.record import Triple
 from g2t_fairseq.english import lexicon
 from g2t_fairseq.english.forms import MONTHS
 from g2t_fairseq.english.mentions import (
@@ -37,8 +36,8 @@ def _misspells(word: str, right: str) -> bool:
     return max(len(word), len(right)) - matched <= 1 + (len(right) >= 9)
 
 
-class Checker:
-    """Checks descriptions of one graph, whose triples hold names (`models.cge.levi.named`)."""
+class NameRules:
+    """Checks descriptions of one graph, whose triples hold names (`core.graph.Graph`)."""
 
     def __init__(self, facts: Sequence[Triple]) -> None:
         self.facts = facts
@@ -57,16 +56,17 @@ class Checker:
                 self._known.add(MONTHS[int(name.date[1]) - 1].lower())
 
     def findings(self, text: str) -> list[Finding]:
+        """What is wrong with one description: omissions first."""
         words = words_of(text)
         keys = tuple(word.key for word in words)
         mentions = find_mentions(self.names, keys)
-        covered = {at for own in mentions for m in own for at in range(m.first, m.last + 1)}
+        covered = {at for found in mentions for m in found for at in range(m.first, m.last + 1)}
         strange = list(self._strange_words(text, words, covered))
-        misspelt = {each["name"] for each in strange if each["kind"] == "spelling"}
+        misspelt = {f["name"] for f in strange if f["kind"] == "spelling"}
         missing = {
             name.name
-            for name, own in zip(self.names, mentions, strict=True)
-            if name.words and not own and name.name not in misspelt
+            for name, found in zip(self.names, mentions, strict=True)
+            if name.words and not found and name.name not in misspelt
         }
         omissions = [
             {"kind": "omission", "triple": [s, p, o], "name": o if o in missing else s}
@@ -75,15 +75,12 @@ class Checker:
         ]
         return omissions + list(self._repetitions(text, words, mentions)) + strange
 
-    def omitted(self, text: str) -> list[list[str]]:
-        return [each["triple"] for each in self.findings(text) if each["kind"] == "omission"]
-
     def _repetitions(
         self, text: str, words: list[Word], mentions: list[list[Mention]]
     ) -> Iterator[Finding]:
         """A subject may be named again and again, but an object only once for each of its facts."""
-        for name, own in zip(self.names, mentions, strict=True):
-            whole = sorted(mention for mention in own if mention.whole)
+        for name, found in zip(self.names, mentions, strict=True):
+            whole = sorted(mention for mention in found if mention.whole)
             allowed = self._as_object[name.name]
             if name.name in self._subjects or len(whole) <= allowed:
                 continue
@@ -105,7 +102,7 @@ class Checker:
                 continue
             if key in lexicon.KINDS or any(related(key, known) for known in self._known):
                 continue
-            right = next((each for each in self._name_words if _misspells(key, each)), None)
+            right = next((w for w in self._name_words if _misspells(key, w)), None)
             if right is not None and not is_number(key):
                 name = self._name_words[right]
                 yield {"kind": "spelling", "name": name, **_span(text, word, word)}
@@ -133,13 +130,8 @@ def _span(text: str, first: Word, last: Word) -> Finding:
     return {"span": [first.start, last.end], "text": text[first.start : last.end]}
 
 
-def check(triples: Sequence[Sequence[str]], descriptions: Sequence[str]) -> list[list[Finding]]:
-    """The findings of each description of one graph. docs/faithfulness.md gives their keys."""
-    checker = Checker(named(checked_triples(triples, "")))
-    return [checker.findings(text) for text in checked_texts(descriptions, "descriptions", "")]
-
-
 def explain(finding: Finding) -> str:
+    """A finding in words, on one line."""
     kind, fact = finding["kind"], " | ".join(finding.get("triple", ()))
     if kind == "omission":
         return f"omission: {fact} (no mention of {finding['name']})"
@@ -148,3 +140,6 @@ def explain(finding: Finding) -> str:
     if kind == "spelling":
         return f"spelling: “{finding['text']}”, in {finding['name']}"
     return f"addition: “{finding['text']}” is not in the graph"
+
+
+Checker = NameRules

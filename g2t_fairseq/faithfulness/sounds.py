@@ -38,7 +38,7 @@ def _sounds(text: str) -> set[str]:
 def unheard(facts: Sequence[Triple], texts: Sequence[str]) -> list[float]:
     """For each text, how many entities it lacks; half of a name's words count as half."""
     entities = dict.fromkeys(name for subject, _, obj in facts for name in (subject, obj))
-    names = [own for name in entities if (own := _sounds(forms_of(name)[DEFAULT]))]
+    names = [sounds for name in entities if (sounds := _sounds(forms_of(name)[DEFAULT]))]
     counts = []
     for text in texts:
         heard = _sounds(text)

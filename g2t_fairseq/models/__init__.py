@@ -1,1 +1,1 @@
-"""The encoder, the latent and the decoder."""
+"""The model families, a folder each, and the protocol through which everything uses them."""

@@ -84,7 +84,7 @@ class Muon(torch.optim.Optimizer):
             mean = state["mean"].lerp_(param.grad, 1 - momentum)
             directions.append(param.grad.lerp(mean, momentum))  # Nesterov
         tall = params[0].shape[0] > params[0].shape[1]
-        stack = torch.stack([each.T if tall else each for each in directions])
+        stack = torch.stack([step.T if tall else step for step in directions])
         _, rows, columns = stack.shape
         band = next(size for size in range(min(rows, BAND), 0, -1) if rows % size == 0)
         updates = orthogonalise(stack.view(-1, band, columns)).view(stack.shape)
@@ -94,6 +94,8 @@ class Muon(torch.optim.Optimizer):
 
 @dataclass
 class MuonConfig(FairseqDataclass):
+    """The flags of `--optimizer muon`."""
+
     weight_decay: float = option(0.05, "decoupled weight decay of matrices and embeddings")
     muon_momentum: float = option(0.9, "momentum of the matrices' gradients")
     lr: list[float] = II("optimization.lr")
@@ -101,6 +103,8 @@ class MuonConfig(FairseqDataclass):
 
 @register_optimizer("muon", dataclass=MuonConfig)
 class FairseqMuon(FairseqOptimizer):
+    """Muon as one of fairseq's optimisers."""
+
     def __init__(self, cfg: MuonConfig, params: Iterable[Tensor]) -> None:
         super().__init__(cfg)
         self._optimizer = Muon(params, **self.optimizer_config)

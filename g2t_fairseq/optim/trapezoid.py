@@ -13,6 +13,8 @@ from g2t_fairseq.models.options import option
 
 @dataclass
 class TrapezoidConfig(FairseqDataclass):
+    """The flags of `--lr-scheduler trapezoid`."""
+
     warmup_share: float = option(0.03, "share of the updates over which the rate rises")
     decay_share: float = option(0.7, "share of the updates over which it falls")
     lr: list[float] = II("optimization.lr")
@@ -21,6 +23,8 @@ class TrapezoidConfig(FairseqDataclass):
 
 @register_lr_scheduler("trapezoid", dataclass=TrapezoidConfig)
 class Trapezoid(FairseqLRScheduler):
+    """The schedule, as one of fairseq's."""
+
     def __init__(self, cfg: TrapezoidConfig, optimizer: Any) -> None:
         super().__init__(cfg, optimizer)
         if cfg.max_update <= 0:

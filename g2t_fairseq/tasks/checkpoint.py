@@ -1,86 +1,104 @@
 """What this plugin adds to fairseq's checkpoints, and reading them without trusting them."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import torch
 
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.io.files import replacing
-from g2t_fairseq.models.cge.familiar import Familiar
-from g2t_fairseq.models.cge.model import ARCHITECTURES, Cge
-from g2t_fairseq.models.cge.vocabulary import Vocabulary
-from g2t_fairseq.tasks.dictionary import TextDictionary
+from g2t_fairseq.io.outputs import checked_output
+from g2t_fairseq.io.stored import CHECKPOINT
+from g2t_fairseq.models.codec import Codec
+from g2t_fairseq.models.families import ARCHITECTURES, codec_class
+from g2t_fairseq.models.protocol import Model
 
-FORMAT = 1
+FilePath = str | os.PathLike[str]
 SHIPPED = Path(__file__).parents[1] / "pretrained" / "en.pt"
-_FOREIGN = "not a checkpoint of g2t_fairseq, or a damaged one"
 
 
-class TaskState(NamedTuple):
-    vocabulary: Vocabulary
-    familiar: Familiar
+class Checkpoint(NamedTuple):
+    """An opened checkpoint: all that fairseq stored, and the codec."""
 
-    def stored(self) -> dict[str, Any]:
-        return {"format": FORMAT, "vocabulary": self.vocabulary.state(), **self.familiar.state()}
+    state: dict[str, Any]
+    codec: Codec
 
-    @classmethod
-    def from_stored(cls, state: dict[str, Any], where: object) -> "TaskState":
-        try:
-            if state["format"] != FORMAT:
-                raise InputError(f"format {state['format']} needs a newer g2t_fairseq", where)
-            return cls(Vocabulary(**state["vocabulary"]), Familiar.from_state(state))
-        except InputError:
-            raise
-        except (KeyError, TypeError, ValueError, AttributeError):
-            raise InputError(_FOREIGN, where) from None
+    @property
+    def options(self) -> dict[str, Any]:
+        """The model's options, with its architecture as `_name`."""
+        return self.state["cfg"]["model"]
 
 
-def read_checkpoint(path: str | os.PathLike[str]) -> tuple[dict[str, Any], TaskState]:
+def task_state(codec: Codec) -> dict[str, Any]:
+    """The part of a checkpoint that is this plugin's."""
+    stored = {"family": codec.family, "language": codec.language, "codec": codec.state()}
+    return CHECKPOINT.stamped(stored)
+
+
+def stored_codec(stored: Any, where: FilePath) -> Codec:
+    """The reverse of `task_state`, for any version of the format."""
+    state = CHECKPOINT.upgraded(stored, os.fspath(where))
+    try:
+        return codec_class(state["family"]).from_state(state["codec"], state["language"])
+    except InputError:
+        raise
+    except (KeyError, TypeError, ValueError, AttributeError):
+        raise InputError(CHECKPOINT.damaged, where) from None
+
+
+def read_checkpoint(path: FilePath) -> Checkpoint:
     """Tensors and plain values only, and only for one of our architectures: some of fairseq's
     own run `eval` on what their config says."""
     if not os.path.isfile(path):
         raise InputError("no such checkpoint", path)
     try:
         state = torch.load(path, map_location="cpu", weights_only=True, mmap=True)
-        ours = state["cfg"]["model"]["_name"] in ARCHITECTURES and not state.get("args")
-        stored = state["task_state"]
+        architecture = ARCHITECTURES[state["cfg"]["model"]["_name"]]
+        stored = None if state.get("args") else state["task_state"]
     except Exception:  # torch raises many kinds for a file that is not its own
-        raise InputError(_FOREIGN, path) from None
-    if not ours:
-        raise InputError(_FOREIGN, path)
-    return state, TaskState.from_stored(stored, path)
+        raise InputError(CHECKPOINT.damaged, path) from None
+    codec = stored_codec(stored, path)
+    if not isinstance(codec, architecture.codec_class):
+        raise InputError(CHECKPOINT.damaged, path)
+    return Checkpoint(state, codec)
 
 
-def load_model(path: str | os.PathLike[str]) -> tuple[Cge, Vocabulary]:
-    """In fp32 and ready to generate. Nothing but the checkpoint is read."""
-    state, (vocabulary, familiar) = read_checkpoint(path)
-    saved = state["cfg"]["model"]
-    kind, config = ARCHITECTURES[saved["_name"]]
-    dictionary = TextDictionary(vocabulary)
-    task = SimpleNamespace(vocabulary=vocabulary, target_dictionary=dictionary, familiar=familiar)
+def require_one_dictionary(paths: Sequence[FilePath], codecs: Sequence[Codec]) -> None:
+    """Refuse checkpoints whose models cannot work together."""
+    for path, codec in zip(paths, codecs, strict=True):
+        if codec.dictionary != codecs[0].dictionary:
+            raise InputError(f"does not match {paths[0]}: their dictionaries differ", path)
+
+
+def load_model(path: FilePath) -> Model:
+    """In fp32 and ready to generate. No prepared data is needed."""
+    checkpoint = read_checkpoint(path)
+    saved = checkpoint.options
+    architecture = ARCHITECTURES[saved["_name"]]
+    config = architecture.config_class
     try:
         cfg = config(**{f.name: saved[f.name] for f in fields(config) if f.name in saved})
         with torch.random.fork_rng([]):
-            model = kind.build_model(cfg, task)
-        model.load_state_dict(state["model"])
-        return model.eval(), vocabulary
+            model = architecture(cfg, checkpoint.codec)
+        model.load_state_dict(checkpoint.state["model"])
+        return model.eval()
     except (KeyError, TypeError, ValueError, RuntimeError):
-        raise InputError(_FOREIGN, path) from None
+        raise InputError(CHECKPOINT.damaged, path) from None
 
 
-def export(checkpoint: str | os.PathLike[str] | None, out: str | os.PathLike[str]) -> None:
+def export(checkpoint: FilePath | None, out: FilePath) -> None:
     """Copy a checkpoint, or the English model, with only what generating and fine-tuning need."""
-    state, _ = read_checkpoint(checkpoint or SHIPPED)
+    path = checked_output(out, [checkpoint or SHIPPED])
+    state, codec = read_checkpoint(checkpoint or SHIPPED)
     small = {
         "cfg": {"model": state["cfg"]["model"], "task": {"_name": "graph_to_text"}},
         "model": {name: weights.half() for name, weights in state["model"].items()},
-        "task_state": state["task_state"],
+        "task_state": task_state(codec),
         "optimizer_history": state["optimizer_history"][-1:],
         "extra_state": {"train_iterator": {"epoch": 1, "iterations_in_epoch": 0}},
     }
-    with replacing(Path(out), binary=True) as stream:
+    with replacing(path, binary=True) as stream:
         torch.save(small, stream)

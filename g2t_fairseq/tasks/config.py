@@ -15,6 +15,8 @@ PRECISIONS: Any = ChoiceEnum(["auto", "fp32", "bf16"])
 
 @dataclass
 class GraphToTextConfig(FairseqDataclass):
+    """The flags that this plugin adds to every fairseq command."""
+
     # fairseq's argument parser does not understand `str | None`.
     data: Optional[str] = option(None, "a folder that `g2t prepare` made")  # noqa: UP045
     precision: PRECISIONS = option("auto", "of training; auto is bf16 where that is faster")

@@ -1,6 +1,6 @@
 """Batches of graphs, each with all its references."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from random import Random
 from typing import Any
 
@@ -9,44 +9,37 @@ import torch
 from fairseq.data import FairseqDataset
 from torch.nn.utils.rnn import pad_sequence
 
-from g2t_fairseq.io.prepared import Example
-from g2t_fairseq.models.cge.augmentation.augmenter import Augmenter
-from g2t_fairseq.models.cge.batch import GraphArrays, batch_graphs, batch_texts, graph_arrays
-from g2t_fairseq.models.cge.familiar import Familiar
-from g2t_fairseq.models.cge.vocabulary import EOS, PAD, Vocabulary
+from g2t_fairseq.models.codec import Codec, Example
+from g2t_fairseq.models.packing import batch_texts
 
 
-def padded(rows: Sequence[Sequence[int]]) -> torch.Tensor:
-    return pad_sequence([torch.tensor(row) for row in rows], batch_first=True, padding_value=PAD)
+def padded(rows: Sequence[Sequence[int]], codec: Codec) -> torch.Tensor:
+    """Rows of ids as one matrix."""
+    tensors = [torch.tensor(row) for row in rows]
+    return pad_sequence(tensors, batch_first=True, padding_value=codec.pad)
 
 
 class GraphDataset(FairseqDataset):
     """`--max-tokens` counts the references' tokens and `--batch-size` counts graphs."""
 
-    def __init__(self, examples: list[Example], familiar: Familiar | None = None) -> None:
-        """Without `familiar`, the graphs are already as the model is to read them."""
-        self.examples = examples
-        graphs = [familiar.marked(e.graph) if familiar else e.graph for e in examples]
-        self.arrays = [graph_arrays(graph) for graph in graphs]
-        # Without references, three tokens for each of the graph's is about what they would hold.
-        self.sizes = [
-            sum(map(len, example.targets)) or 3 * len(arrays.tokens)
-            for example, arrays in zip(examples, self.arrays, strict=True)
-        ]
+    def __init__(self, examples: list[Example], codec: Codec) -> None:
+        self.examples, self.codec = examples, codec
 
     def __len__(self) -> int:
         return len(self.examples)
 
-    def __getitem__(self, index: int) -> tuple[int, GraphArrays]:
-        return index, self.arrays[index]
+    def __getitem__(self, index: int) -> tuple[int, Example]:
+        return index, self.examples[index]
 
     def num_tokens(self, index: int) -> int:
-        return self.sizes[index]
+        """Without references, three tokens for each of the graph's is about what they hold."""
+        example = self.examples[index]
+        return sum(map(len, example.targets)) or 3 * example.length
 
     size = num_tokens
 
     def ordered_indices(self) -> np.ndarray:
-        return np.argsort([len(arrays.tokens) for arrays in self.arrays], kind="stable")
+        return np.argsort([example.length for example in self.examples], kind="stable")
 
     def filter_indices_by_size(self, indices: Any, max_sizes: Any) -> tuple[Any, list[int]]:
         return indices, []  # `g2t prepare` has applied the limits
@@ -62,34 +55,35 @@ class GraphDataset(FairseqDataset):
         batches: list[list[int]] = []
         tokens = 0
         for index in indices:
-            tokens += self.sizes[index]
+            tokens += self.num_tokens(index)
             if not batches or tokens > (max_tokens or np.inf) or len(batches[-1]) == max_sentences:
                 batches.append([])
-                tokens = self.sizes[index]
+                tokens = self.num_tokens(index)
             batches[-1].append(int(index))
         return batches
 
-    def collater(self, samples: list[tuple[int, GraphArrays]]) -> dict[str, Any]:
+    def collater(self, samples: list[tuple[int, Example]]) -> dict[str, Any]:
+        """One batch. Training reads `graphs` and `texts`; the rest is for fairseq's commands."""
         if not samples:
             return {}
-        examples = [self.examples[index] for index, _ in samples]
-        sources = [example.graph.linearised() for example in examples]
+        codec, examples = self.codec, [example for _, example in samples]
         batch: dict[str, Any] = {
             "id": torch.tensor([index for index, _ in samples]),
             "net_input": {
-                "src_tokens": padded(sources),
-                "src_lengths": torch.tensor([len(source) for source in sources]),
-                "graphs": batch_graphs([arrays for _, arrays in samples]),
+                "src_tokens": padded([example.row for example in examples], codec),
+                "src_lengths": torch.tensor([len(example.row) for example in examples]),
+                "graphs": codec.batch([example.source for example in examples]),
             },
             "target": None,
         }
         if all(example.targets for example in examples):
-            batch["texts"] = batch_texts([example.targets for example in examples])
+            batch["texts"] = batch_texts([example.targets for example in examples], codec.eos)
             batch["references"] = [example.references for example in examples]
             # fairseq's own commands know one reference: they get the first.
             first = [example.targets[0] for example in examples]
-            batch["target"] = padded(first)
-            batch["net_input"]["prev_output_tokens"] = padded([[EOS, *t[:-1]] for t in first])
+            batch["target"] = padded(first, codec)
+            shifted = [[codec.eos, *target[:-1]] for target in first]
+            batch["net_input"]["prev_output_tokens"] = padded(shifted, codec)
         return batch
 
 
@@ -97,30 +91,17 @@ class TrainingDataset(GraphDataset):
     """Augments and batches anew in each epoch, as a function of seed and epoch alone, so that a
     resumed run sees what the killed one would have."""
 
-    def __init__(
-        self,
-        examples: list[Example],
-        vocabulary: Vocabulary,
-        familiar: Familiar,
-        augment: float,
-        seed: int,
-    ) -> None:
-        super().__init__(examples, familiar)
-        self.real, self.extra = len(examples), round(augment * len(examples))
-        self.augmenter = Augmenter(examples, vocabulary, familiar) if self.extra else None
-        self.seed, self.epoch = seed, 0
+    def __init__(self, draw: Callable[[Random], list[Example]], codec: Codec, seed: int) -> None:
+        super().__init__([], codec)
+        self.draw, self.seed, self.epoch = draw, seed, 0
 
     @property
     def can_reuse_epoch_itr_across_epochs(self) -> bool:
         return False
 
     def set_epoch(self, epoch: int) -> None:
-        is_new, self.epoch = epoch != self.epoch, epoch
-        if is_new and self.augmenter:
-            extra = GraphDataset(self.augmenter(self.extra, Random(f"{self.seed} {epoch}")))
-            self.examples = self.examples[: self.real] + extra.examples
-            self.arrays = self.arrays[: self.real] + extra.arrays
-            self.sizes = self.sizes[: self.real] + extra.sizes
+        if epoch != self.epoch:
+            self.epoch, self.examples = epoch, self.draw(Random(f"{self.seed} {epoch}"))
 
     def ordered_indices(self) -> np.ndarray:
         """Roughly by length: attention pads little, and batches still differ between epochs."""

@@ -1,92 +1,69 @@
 """The generators behind fairseq-generate and fairseq-interactive.
 
 They read each graph back from `src_tokens`, which is all that fairseq-interactive passes, and
-return tokens with the names spelled out, because fairseq prints tokens without their graph.
+return the tokens of finished texts, because fairseq prints tokens without their graph.
 """
 
 from typing import Any
 
 import torch
-from torch.nn.utils.rnn import pad_sequence
 
 from g2t_fairseq.core.errors import InputError
+from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.settings import Settings
 from g2t_fairseq.decoding.strategies import generate
-from g2t_fairseq.models.cge import levi
-from g2t_fairseq.models.cge.job import on_device
-from g2t_fairseq.models.cge.slots import decode_text
-from g2t_fairseq.models.cge.vocabulary import EOS, PAD, Vocabulary
+from g2t_fairseq.models.codec import Codec
+from g2t_fairseq.models.fairseq_search import on_device
+from g2t_fairseq.tasks.dataset import padded
 
+Sample = dict[str, Any]
 Hypotheses = list[list[dict[str, Any]]]
 
 
-def graphs_of(sample: dict[str, Any], vocabulary: Vocabulary) -> list[levi.Levi]:
-    rows = sample["net_input"]["src_tokens"].tolist()
-    return [levi.from_linearised(row, vocabulary) for row in rows]
+def graphs_of(sample: Sample, codec: Codec) -> list[Graph]:
+    """The graphs of one of fairseq's batches."""
+    return [codec.graph_of(row) for row in sample["net_input"]["src_tokens"].tolist()]
 
 
-class _Generator:
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self.vocabulary, self.eos = vocabulary, EOS
+class Generator:
+    """Runs a strategy, given by its settings, or else any of fairseq's own generators."""
 
-    def generate(self, models: list[Any], sample: dict[str, Any], **guides: Any) -> Hypotheses:
-        graphs = graphs_of(sample, self.vocabulary)
-        hypotheses = self._search(models, sample, graphs, guides)
+    def __init__(self, codec: Codec, method: Any) -> None:
+        self.codec, self.method, self.eos = codec, method, codec.eos
+
+    def generate(self, models: list[Any], sample: Sample, **guides: Any) -> Hypotheses:
+        """Each graph's hypotheses, as fairseq's commands print them."""
+        run = self._by_strategy if isinstance(self.method, Settings) else self._by_fairseq
+        hypotheses = run(models, sample, guides)
         if sample.get("target") is not None:  # printed next, as the T- lines
-            rows = [self._tokens(texts[0]) for texts in sample["references"]]
-            sample["target"] = pad_sequence(rows, batch_first=True, padding_value=PAD)
+            rows = [self.codec.text_ids(texts[0]) for texts in sample["references"]]
+            sample["target"] = padded(rows, self.codec)
         return hypotheses
 
-    def _search(
-        self, models: list[Any], sample: dict[str, Any], graphs: list[levi.Levi], guides: Any
-    ) -> Hypotheses:
-        raise NotImplementedError
-
-    def _tokens(self, text: str) -> torch.Tensor:
-        return torch.tensor([*self.vocabulary.encode(text), EOS])
-
-
-class StrategyGenerator(_Generator):
-    def __init__(self, vocabulary: Vocabulary, settings: Settings) -> None:
-        super().__init__(vocabulary)
-        self.settings = settings
-
-    def _search(
-        self, models: list[Any], sample: dict[str, Any], graphs: list[levi.Levi], guides: Any
-    ) -> Hypotheses:
+    def _by_strategy(self, models: list[Any], sample: Sample, guides: Any) -> Hypotheses:
         if any(guide is not None for guide in guides.values()):
             raise InputError("--prefix-size works only without a strategy")
         return [
             [
                 {
-                    "tokens": self._tokens(text.text),
+                    "tokens": torch.tensor(self.codec.text_ids(text.text)),
                     "score": text.score,
                     "alignment": None,
                     "positional_scores": torch.tensor(text.log_probs),
                 }
                 for text in texts
             ]
-            for texts in generate(models, self.vocabulary, graphs, self.settings)
+            for texts in generate(models, graphs_of(sample, self.codec), self.method)
         ]
 
-
-class StockGenerator(_Generator):
-    """Any of fairseq's own generators."""
-
-    def __init__(self, vocabulary: Vocabulary, stock: Any) -> None:
-        super().__init__(vocabulary)
-        self.stock = stock
-
-    def _search(
-        self, models: list[Any], sample: dict[str, Any], graphs: list[levi.Levi], guides: Any
-    ) -> Hypotheses:
-        given = sample["net_input"]
-        graphs = [models[-1].familiar.marked(graph) for graph in graphs]
-        if "graphs" not in given:
-            given["graphs"] = on_device(graphs, given["src_tokens"].device)
-        hypotheses = self.stock.generate(models, sample, **guides)
-        for graph, own in zip(graphs, hypotheses, strict=True):
-            for each in own:
-                text = decode_text(each["tokens"].tolist(), graph, self.vocabulary)
-                each["tokens"] = self._tokens(text)
+    def _by_fairseq(self, models: list[Any], sample: Sample, guides: Any) -> Hypotheses:
+        graphs = graphs_of(sample, self.codec)
+        if "graphs" not in sample["net_input"]:
+            batch = self.codec.batch([self.codec.example(graph).source for graph in graphs])
+            sample["net_input"]["graphs"] = on_device(batch, models[0].device)
+        hypotheses = self.method.generate(models, sample, **guides)
+        for graph, found in zip(graphs, hypotheses, strict=True):
+            for hypothesis in found:
+                text = self.codec.output(hypothesis["tokens"].tolist(), graph)
+                hypothesis["tokens"] = torch.tensor(self.codec.text_ids(text))
         return hypotheses

@@ -10,28 +10,32 @@ from fairseq.tasks import FairseqTask, register_task
 import g2t_fairseq.criterions.kl_threshold
 import g2t_fairseq.optim.muon
 import g2t_fairseq.optim.trapezoid  # noqa: F401
+from g2t_fairseq.core import limits
 from g2t_fairseq.core.errors import InputError
+from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.settings import Settings
 from g2t_fairseq.decoding.strategies import check_models
-from g2t_fairseq.io.prepared import Example, Prepared
+from g2t_fairseq.io.prepared import Prepared
 from g2t_fairseq.io.read_json import read_json
 from g2t_fairseq.io.read_typed import parse_graph
-from g2t_fairseq.models.cge import levi
-from g2t_fairseq.models.cge.familiar import Familiar
-from g2t_fairseq.models.cge.model import Cge
-from g2t_fairseq.models.cge.vocabulary import Vocabulary
+from g2t_fairseq.models.codec import Codec
+from g2t_fairseq.models.dictionary import GraphDictionary, TextDictionary
 from g2t_fairseq.models.precision import autocast
+from g2t_fairseq.models.protocol import Model
 from g2t_fairseq.tasks import validation
-from g2t_fairseq.tasks.checkpoint import TaskState, read_checkpoint
+from g2t_fairseq.tasks.checkpoint import read_checkpoint, stored_codec, task_state
 from g2t_fairseq.tasks.config import GraphToTextConfig
 from g2t_fairseq.tasks.dataset import GraphDataset, TrainingDataset
-from g2t_fairseq.tasks.dictionary import TextDictionary
-from g2t_fairseq.tasks.generator import StockGenerator, StrategyGenerator
+from g2t_fairseq.tasks.generator import Generator
 
 
 @register_task("graph_to_text", dataclass=GraphToTextConfig)
 class GraphToTextTask(FairseqTask):
+    """Trains and decodes any model that follows the protocol. The methods are fairseq's hooks."""
+
     cfg: GraphToTextConfig
+    codec: Codec  # a checkpoint's, or else learned from the data when the model is built
+    _from_checkpoint = False
     _lines_read = 0  # by fairseq-interactive
 
     @classmethod
@@ -43,57 +47,48 @@ class GraphToTextTask(FairseqTask):
 
     @cached_property
     def prepared(self) -> Prepared:
+        """The folder that the command was given."""
         if self.cfg.data is None:
             raise InputError("name a folder that `g2t prepare` made")
         return Prepared(self.cfg.data)
 
-    @cached_property
-    def vocabulary(self) -> Vocabulary:
-        """The prepared data's, unless a checkpoint is loaded first."""
-        return self.prepared.vocabulary
-
-    @cached_property
+    @property
     def target_dictionary(self) -> TextDictionary:
-        return TextDictionary(self.vocabulary)
+        return TextDictionary(lambda: self.codec)
 
     @property
-    def source_dictionary(self) -> TextDictionary:
-        return self.target_dictionary
+    def source_dictionary(self) -> GraphDictionary:
+        return GraphDictionary(lambda: self.codec)
 
-    @cached_property
-    def familiar(self) -> Familiar:
-        """What this training will have shown the model, unless a checkpoint is loaded first."""
-        training = self.prepared.examples("train")
-        own = Familiar.of(training, augmented=self.cfg.augment > 0)
-        if self.cfg.starts_from is None:
-            return own
-        return own.after(read_checkpoint(self.cfg.starts_from)[1].familiar, training)
+    def codec_for(self, codec_class: type[Codec], model_cfg: Any) -> Codec:
+        """The codec of a model that is being built."""
+        if not self._from_checkpoint:
+            start = self.cfg.starts_from
+            earlier = None if start is None else read_checkpoint(start).codec
+            self.codec = codec_class.learn(self.prepared, model_cfg, self.cfg.augment, earlier)
+        return self.codec
 
     def state_dict(self) -> dict[str, Any]:
-        return TaskState(self.vocabulary, self.familiar).stored()
+        return task_state(self.codec)
 
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
-        stored = TaskState.from_stored(state_dict, "checkpoint")
-        if "vocabulary" in vars(self):
-            self._require_same(self.vocabulary, stored.vocabulary)
-        self.vocabulary, self.familiar = stored
-
-    def _require_same(self, one: Vocabulary, other: Vocabulary) -> None:
-        if one != other:
-            raise InputError("does not match the checkpoint's dictionary", self.cfg.data)
+        codec = stored_codec(state_dict, "checkpoint")
+        if self._from_checkpoint and codec.dictionary != self.codec.dictionary:
+            raise InputError("the checkpoints' dictionaries differ")
+        self.codec, self._from_checkpoint = codec, True
 
     def has_sharded_data(self, split: str) -> bool:
         return False
 
     def load_dataset(self, split: str, *_: Any, **__: Any) -> None:
-        self._require_same(self.prepared.vocabulary, self.vocabulary)
-        examples = self.prepared.examples(split)
-        if split == "train":
-            self.datasets[split] = TrainingDataset(
-                examples, self.vocabulary, self.familiar, self.cfg.augment, self.cfg.seed
-            )
+        if self.codec.corpus_vocabulary not in (None, self.prepared.vocabulary):
+            raise InputError("does not match the checkpoint's dictionary", self.cfg.data)
+        records = self.prepared.records(split)
+        if split == "train" and not self._from_checkpoint:
+            draw = self.codec.epochs(records, self.cfg.augment)
+            self.datasets[split] = TrainingDataset(draw, self.codec, self.cfg.seed)
         else:
-            self.datasets[split] = GraphDataset(examples, self.familiar)
+            self.datasets[split] = GraphDataset(self.codec.examples(records), self.codec)
 
     def train_step(
         self,
@@ -115,9 +110,9 @@ class GraphToTextTask(FairseqTask):
             raise InputError("cannot validate on graphs that have no references", self.cfg.data)
         loss, size, log = super().valid_step(sample, model, criterion)
         if self.cfg.eval_texts or self.cfg.best_checkpoint_metric in validation.METRICS:
-            model = next(m for m in model.modules() if isinstance(m, Cge))  # less any wrapper
+            model = next(m for m in model.modules() if isinstance(m, Model))  # less any wrapper
             settings = self._settings(self._strategy or ("latent" if model.has_latent else "beam"))
-            log |= validation.text_statistics(model, sample, self.vocabulary, settings)
+            log |= validation.text_statistics(model, sample, settings)
         return loss, size, log
 
     def reduce_metrics(self, logging_outputs: list[dict[str, Any]], criterion: Any) -> None:
@@ -144,7 +139,7 @@ class GraphToTextTask(FairseqTask):
     def build_generator(self, models: list[Any], args: Any, *rest: Any, **named: Any) -> Any:
         if not self._strategy:
             stock = super().build_generator(models, args, *rest, **named)
-            return StockGenerator(self.vocabulary, stock)
+            return Generator(self.codec, stock)
         if args.sampling or args.score_reference or args.lenpen != 1:
             raise InputError(
                 "--sampling, --score-reference and --lenpen are for fairseq's own search;"
@@ -159,7 +154,7 @@ class GraphToTextTask(FairseqTask):
         )
         check_models(models, settings)
         torch.manual_seed(settings.seed)  # fairseq seeds only when --seed is given
-        return StrategyGenerator(self.vocabulary, settings)
+        return Generator(self.codec, settings)
 
     def get_interactive_tokens_and_lengths(
         self, lines: list[str], encode_fn: Any
@@ -177,7 +172,10 @@ class GraphToTextTask(FairseqTask):
             if line and not triples:
                 raise InputError("no triples", where)
             if triples:  # a blank line is skipped
-                rows.append(levi.from_triples(triples, self.vocabulary, where).linearised())
+                graph = Graph.of(triples)
+                size = len(graph.facts)
+                limits.require_at_most(limits.MODEL_TRIPLES, size, "triples in a graph", where)
+                rows.append(self.codec.graph_ids(graph))
         return [torch.tensor(row) for row in rows], [len(row) for row in rows]
 
     def build_dataset_for_inference(
@@ -185,5 +183,5 @@ class GraphToTextTask(FairseqTask):
     ) -> GraphDataset:
         if constraints is not None:
             raise InputError("--constraints is not supported")
-        graphs = [levi.from_linearised(row.tolist(), self.vocabulary) for row in src_tokens]
-        return GraphDataset([Example(graph, [], []) for graph in graphs], self.familiar)
+        graphs = [self.codec.graph_of(row.tolist()) for row in src_tokens]
+        return GraphDataset([self.codec.example(graph) for graph in graphs], self.codec)

@@ -8,14 +8,13 @@ from typing import Any
 
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.io.prepared import Prepared
-from g2t_fairseq.models.cge.model import ARCHITECTURES
-from g2t_fairseq.tasks.checkpoint import read_checkpoint
+from g2t_fairseq.models.families import ARCHITECTURES
+from g2t_fairseq.tasks.checkpoint import Checkpoint, read_checkpoint, require_one_dictionary
 from g2t_fairseq.tasks.validation import METRICS
-
-_SHAPES = ("_dim", "_layers", "heads", "posterior")
 
 
 def check_command(args: Namespace) -> None:
+    """Refuse what cannot work, and set the flags that follow from others."""
     _report_input_errors_briefly()
     if hasattr(args, "max_update"):
         _check_training(args)
@@ -35,17 +34,15 @@ def _report_input_errors_briefly() -> None:
     sys.excepthook = report
 
 
-def _check_checkpoints(paths: list[str], data: str | None) -> list[dict[str, Any]]:
-    expected = None if data is None else Prepared(data).vocabulary
-    states = []
-    for path in paths:
-        state, (vocabulary, _) = read_checkpoint(path)
-        expected = expected or vocabulary
-        if vocabulary != expected:
-            other = paths[0] if data is None else f"the prepared data in {data}"
-            raise InputError(f"does not match {other}: their dictionaries differ", path)
-        states.append(state)
-    return states
+def _check_checkpoints(paths: list[str], data: str | None) -> list[Checkpoint]:
+    vocabulary = None if data is None else Prepared(data).vocabulary
+    checkpoints = [read_checkpoint(path) for path in paths]
+    for path, checkpoint in zip(paths, checkpoints, strict=True):
+        if vocabulary and checkpoint.codec.corpus_vocabulary not in (None, vocabulary):
+            cause = f"does not match the prepared data in {data}: their dictionaries differ"
+            raise InputError(cause, path)
+    require_one_dictionary(paths, [checkpoint.codec for checkpoint in checkpoints])
+    return checkpoints
 
 
 def _check_training(args: Namespace) -> None:
@@ -65,12 +62,13 @@ def _check_training(args: Namespace) -> None:
         restore = os.path.join(args.save_dir, restore)
     start = restore if os.path.exists(restore) else args.finetune_from_model
     args.starts_from = start
-    for state in _check_checkpoints([start] if start else [], args.data):
-        saved = state["cfg"]["model"]
-        config = ARCHITECTURES[args.arch][1]
-        if ARCHITECTURES[saved["_name"]][0].has_latent != ARCHITECTURES[args.arch][0].has_latent:
+    for checkpoint in _check_checkpoints([start] if start else [], args.data):
+        saved, now = checkpoint.options, ARCHITECTURES[args.arch]
+        before = ARCHITECTURES[saved["_name"]]
+        if (before.codec_class, before.has_latent) != (now.codec_class, now.has_latent):
             raise InputError(f"was trained with --arch {saved['_name']}", start)
-        for name in (field.name for field in fields(config) if field.name.endswith(_SHAPES)):
-            if str(saved[name]) != str(getattr(args, name, getattr(config, name))):
-                flag = name.replace("_", "-")
-                raise InputError(f"was trained with --{flag} {saved[name]}", start)
+        for field in fields(now.config_class):
+            given = getattr(args, field.name, field.default)
+            if field.name in now.fixed_options and str(saved[field.name]) != str(given):
+                flag = field.name.replace("_", "-")
+                raise InputError(f"was trained with --{flag} {saved[field.name]}", start)

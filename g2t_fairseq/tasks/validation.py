@@ -10,24 +10,23 @@ from g2t_fairseq.core.settings import Settings
 from g2t_fairseq.decoding.strategies import generate
 from g2t_fairseq.metrics.protocols import PAPER
 from g2t_fairseq.metrics.statistics import scores_of, statistics
-from g2t_fairseq.models.cge.vocabulary import Vocabulary
+from g2t_fairseq.models.protocol import Model
 from g2t_fairseq.tasks.generator import graphs_of
 
 METRICS = ("bleu", "ms_bleu")
 _KEY = "_text_statistic_"
 
 
-def text_statistics(
-    model: Any, sample: dict[str, Any], vocabulary: Vocabulary, settings: Settings
-) -> dict[str, float]:
+def text_statistics(model: Model, sample: dict[str, Any], settings: Settings) -> dict[str, float]:
     """Scalars, because fairseq sums those over batches and processes."""
-    sets = generate([model], vocabulary, graphs_of(sample, vocabulary), settings)
+    sets = generate([model], graphs_of(sample, model.codec), settings)
     outputs = [[text.text for text in texts] for texts in sets]
     total = statistics(outputs, sample["references"], PAPER).sum(0)
     return {f"{_KEY}{index}": value for index, value in enumerate(total.tolist())}
 
 
 def log_text_scores(logging_outputs: list[dict[str, Any]]) -> None:
+    """Log the corpus scores that the summed statistics give."""
     count = max((sum(key.startswith(_KEY) for key in log) for log in logging_outputs), default=0)
     if not count:
         return

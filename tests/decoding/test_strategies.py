@@ -6,11 +6,12 @@ from fairseq import checkpoint_utils
 
 import g2t_fairseq.tasks.graph_to_text  # noqa: F401
 from g2t_fairseq import InputError
+from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.settings import STRATEGIES, Settings
 from g2t_fairseq.decoding.strategies import generate
 from g2t_fairseq.models.cge import search
-from g2t_fairseq.models.cge.batch import batch_texts
-from g2t_fairseq.models.cge.job import Job
+from g2t_fairseq.models.cge.searcher import Searcher
+from g2t_fairseq.models.packing import batch_texts
 
 
 @pytest.fixture(scope="module")
@@ -21,17 +22,15 @@ def models(trained, narrower):
 
 @pytest.fixture
 def graphs(data):
-    return [example.graph for example in data.examples("test")]
+    return [Graph.of(record.triples) for record in data.records("test")]
 
 
 @pytest.fixture
-def texts(data, graphs):
+def texts(graphs):
     def of(models, strategy, n=3, graphs=graphs, **options):
         settings = Settings(strategy, n, **options)
         torch.manual_seed(settings.seed)
-        return [
-            [t.text for t in own] for own in generate(models, data.vocabulary, graphs, settings)
-        ]
+        return [[t.text for t in own] for own in generate(models, graphs, settings)]
 
     return of
 
@@ -51,25 +50,25 @@ def test_texts_do_not_depend_on_neighbours(texts, models, graphs, strategy):
     assert texts(models, strategy, graphs=graphs[::-1])[::-1] == alone
 
 
-def test_our_beam_search_equals_fairseqs(models, data, graphs):
+def test_our_beam_search_equals_fairseqs(models, graphs):
     settings = Settings("beam", 5)
     with torch.no_grad():
-        ours = Job(models[0], 0, graphs, data.vocabulary, settings).beams(1, 0, keep=5)
-    for own, theirs in zip(
-        ours, generate(models[:1], data.vocabulary, graphs, settings), strict=True
-    ):
+        ours = Searcher(models[0].network, models[0].codec, graphs, settings).beams(1, 0, keep=5)
+    for own, theirs in zip(ours, generate(models[:1], graphs, settings), strict=True):
         assert [text.text for text in own] == [text.text for text in theirs]
         assert [t.score for t in own] == pytest.approx([t.score for t in theirs], abs=1e-4)
 
 
 @torch.no_grad()
-def test_each_search_scores_its_texts_under_its_own_z(models, data, graphs):
-    job = Job(models[0], 0, graphs, data.vocabulary, Settings())
-    noise = job.noise(3, 1.0)
-    found = search.beam_search(job.network, job.memory, noise, job.lengths, beam=4, alpha=2.0)
+def test_each_search_scores_its_texts_under_its_own_z(models, graphs):
+    searcher = Searcher(models[0].network, models[0].codec, graphs, Settings())
+    noise = searcher.noise(3, 1.0)
+    found = search.beam_search(
+        searcher.network, searcher.memory, noise, searcher.lengths, beam=4, alpha=2.0
+    )
     last = [[beam[-1] for beam in own] for own in found]
-    batch = batch_texts([[text.tokens for text in own] for own in last])
-    logits, _ = job.network(job.memory, batch, noise.flatten(0, 1))
+    batch = batch_texts([[text.tokens for text in own] for own in last], models[0].codec.eos)
+    logits, _ = searcher.network(searcher.memory, batch, noise.flatten(0, 1))
     log_probs = logits.log_softmax(1).gather(1, batch["targets"][:, None])[:, 0]
     flat = [text for own in last for text in own]
     for text, own in zip(flat, log_probs.split([len(t.tokens) for t in flat]), strict=True):
@@ -78,14 +77,18 @@ def test_each_search_scores_its_texts_under_its_own_z(models, data, graphs):
 
 
 @torch.no_grad()
-def test_the_pools_samples_follow_the_model(models, data, graphs):
-    job = Job(models[0], 0, graphs[:1], data.vocabulary, Settings())
-    noise = job.noise(1000, 0)
-    first_step = job.network.step(torch.tensor([2]), job.network.start(job.memory, noise[:, :1], 1))
+def test_the_pools_samples_follow_the_model(models, graphs):
+    searcher = Searcher(models[0].network, models[0].codec, graphs[:1], Settings())
+    noise = searcher.noise(1000, 0)
+    first_step = searcher.network.step(
+        torch.tensor([2]), searcher.network.start(searcher.memory, noise[:, :1], 1)
+    )
     shares = ((first_step[0] - first_step.max()) / 0.8).exp()
     shares[shares < 0.02] = 0
     uniforms = torch.linspace(0, 1, 1000)[None, :, None].expand(1, -1, 200)
-    (found,) = search.sample(job.network, job.memory, noise, job.lengths, uniforms, 0.8, 0.02)
+    (found,) = search.sample(
+        searcher.network, searcher.memory, noise, searcher.lengths, uniforms, 0.8, 0.02
+    )
     counts = torch.bincount(torch.tensor([text.tokens[0] for text in found]), minlength=len(shares))
     assert (counts / 1000).tolist() == pytest.approx((shares / shares.sum()).tolist(), abs=0.003)
 

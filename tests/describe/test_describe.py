@@ -27,8 +27,13 @@ def test_the_first_command(tmp_path):
     done = run("g2t", "describe", "-", input="Ada_Lovelace | birthPlace | London\n", cwd=tmp_path)
     texts = done.stdout.splitlines()
     assert (len(set(texts)), texts[0], done.stderr) == (3, "Ada Lovelace was born in London.", "")
-    assert all(text.endswith(("London.", "Lovelace.", "born.")) for text in texts)
-    assert check(ADA, texts) == [[], [], []]
+    assert set(texts[1:]) <= {
+        "London is the birthplace of Ada Lovelace.",
+        "London is the birth place of Ada Lovelace.",
+        "The birth place of Ada Lovelace is London.",
+        "Ada Lovelace's birthplace is London.",
+        "Ada Lovelace's birth place is London.",
+    }
 
 
 def test_the_model_is_small_and_names_no_path():
@@ -72,7 +77,8 @@ def test_a_large_graph_keeps_every_fact_in_order(describer):
     chain = [[f"Town {n}a", "isPartOf", f"Town {n + 1}a"] for n in range(120)]
     (text,) = describer.describe(chain, n=1, pool=8)
     assert check(chain, [text]) == [[]]
-    assert text.index("Town 1a") < text.index("Town 60a") < text.index("Town 119a")
+    said = [re.findall(r"Town (\d+)a", sentence) for sentence in text.split(". ")]
+    assert said == [[str(n), str(n + 1)] for n in range(120)]
 
 
 def test_command_passes_keys_on_and_agrees_with_the_function(describer, tmp_path):
@@ -137,7 +143,7 @@ def test_bare_run_sh_fine_tunes_the_english_model(tmp_path):
     assert "Ђорђе" in tuned.describe([["Ђорђе", "birthPlace", "Quenby"]])[0]
 
 
-def test_each_batch_of_graphs_has_chance_of_its_own(describer):
+def test_each_batch_of_graphs_draws_other_random_numbers(describer):
     sets = list(describer.describe_all([ADA] * 256, n=1, strategy="top-k"))
     assert sets[:128] != sets[128:]
 
@@ -172,7 +178,9 @@ def test_nothing_is_assumed_of_a_new_subject(describer):
         ["Ada_Lovelace", "knownFor", "Notes"],
     ]
     texts = describer.describe(life) + describer.describe([["London", "country", "England"]])
-    assert not re.search(r"\b(he|his|she|her|it|its|which|dish|food)\b", " ".join(texts).lower())
+    given = "ada lovelace london england december 10 10th 1815 notes birth place date country known"
+    neutral = "the a of in on for is was and s born birthplace from located who whose where"
+    assert set(re.findall(r"\w+", " ".join(texts).lower())) <= {*given.split(), *neutral.split()}
 
 
 def test_a_new_subject_gets_no_gender(describer):

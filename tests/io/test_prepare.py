@@ -41,7 +41,7 @@ def test_english_counts(tmp_path):
         (1862, 4928),
     ]
     assert (found["test_seen"][0], found["test_unseen"][0]) == (971, 891)
-    assert len(Prepared(tmp_path).vocabulary.codes) == 2000
+    assert len(Prepared(tmp_path).vocabulary["codes"]) == 2000
     published = DATA / "published-outputs"
     done = g2t("score", "--hyp", published / "cge-lw.hyp", "--ref", tmp_path / "test_seen.jsonl")
     assert "MS-BLEU    55.9" in done.stdout
@@ -52,8 +52,8 @@ def test_russian_counts_from_a_zip(tmp_path):
     archive = shutil.make_archive(tmp_path / "corpus", "zip", DATA, "webnlg")
     found = counts(g2t("prepare", archive, "--lang", "ru", "--out", tmp_path / "out"))
     assert found == {"train": (5573, 14630), "dev": (790, 2065), "test": (1102, 2780)}
-    vocabulary = Prepared(tmp_path / "out").vocabulary
-    assert (len(vocabulary.codes), vocabulary.is_latin) == (8000, False)
+    prepared = Prepared(tmp_path / "out")
+    assert (len(prepared.vocabulary["codes"]), prepared.language) == (8000, "ru")
 
 
 def test_release_3_english(tmp_path):
@@ -172,3 +172,22 @@ def test_bad_places(tmp_path):
     assert_refused(g2t("prepare", tmp_path / "train.jsonl", *out), "zip")
     assert_refused(g2t("prepare", SAMPLE, "--out", tmp_path), "another folder")
     assert (tmp_path / "train.jsonl").read_text("utf-8") == GOOD
+
+
+@pytest.mark.parametrize(
+    ("text", "flags", "language"),
+    [
+        ("Zed was born in Quenby.", [], "en"),
+        ("Зед родился в Quenby.", [], "ru"),
+        ("Zed estudou na University of Quenby e vive a norte da cidade.", [], "und"),
+        ("Zed estudou na University of Quenby.", ["--lang", "PT-br"], "pt"),
+        ("Zed knows Quenby.", ["--lang", "en"], "en"),
+    ],
+)
+def test_the_language_is_stated_or_guessed_aloud(tmp_path, text, flags, language):
+    line = GOOD.replace("Zed likes it.", text)
+    corpus(tmp_path, {"train.jsonl": line, "dev.jsonl": line})
+    done = g2t("prepare", tmp_path, "--out", tmp_path / "out", *flags)
+    assert Prepared(tmp_path / "out").language == language
+    assert (f"language: {language}" in done.stderr) == (not flags)
+    assert_refused(g2t("prepare", tmp_path, "--out", tmp_path / "o", "--lang", "english"), "code")

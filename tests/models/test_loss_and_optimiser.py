@@ -1,5 +1,3 @@
-from types import SimpleNamespace
-
 import pytest
 import torch
 from torch.distributions import Normal, kl_divergence
@@ -8,6 +6,7 @@ from torch.testing import assert_close
 
 from g2t_fairseq.criterions.kl_threshold import KlThresholdCrossEntropy, SmoothedCrossEntropy
 from g2t_fairseq.models.cge.latent import Gaussian
+from g2t_fairseq.models.protocol import Scored
 from g2t_fairseq.optim.muon import Muon, orthogonalise
 
 
@@ -26,10 +25,10 @@ def test_kl_below_the_threshold_has_no_gradient():
     mean = torch.tensor([[1.0, 1.0], [4.0, 4.0]], requires_grad=True)
     log_variance = torch.full((2, 2), -1.0, requires_grad=True)
     texts = {"targets": torch.tensor([0, 1]), "text_graphs": torch.tensor([0, 0])}
-    criterion = KlThresholdCrossEntropy(SimpleNamespace(vocabulary=range(4)), 10.0, 0.0)
+    criterion = KlThresholdCrossEntropy(None, 10.0, 0.0)
 
     loss, _, log = criterion(
-        lambda *_: (torch.zeros(2, 4), Gaussian(mean, log_variance)),
+        lambda *_: Scored(torch.zeros(2, 4), 4, Gaussian(mean, log_variance).kl().sum(1), mean),
         {"net_input": {"graphs": None}, "texts": texts},
     )
     loss.backward()

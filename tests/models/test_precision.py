@@ -5,7 +5,9 @@ from torch.nn import functional
 from torch.testing import assert_close
 from torch.utils._python_dispatch import TorchDispatchMode
 
-from g2t_fairseq.models.cge.batch import batch_graphs, batch_texts, graph_arrays
+from g2t_fairseq.models.cge.batch import batch_graphs, graph_arrays
+from g2t_fairseq.models.cge.vocabulary import EOS
+from g2t_fairseq.models.packing import batch_texts
 from g2t_fairseq.models.precision import autocast
 
 
@@ -57,10 +59,10 @@ def test_batches_of_like_size_need_the_same_bf16_kernels(data):
         with Bf16Products() as products:
             with autocast("bf16", next(network.parameters())):
                 memory = network.encode(batch_graphs([graph_arrays(example.graph)]))
-                logits, _ = network(memory, batch_texts([example.targets[:1]]))
+                logits, _ = network(memory, batch_texts([example.targets[:1]], EOS))
             logits[:, 0].sum().backward()
         return products.shapes
 
-    by_size = {len(example.graph.triples): example for example in data.examples("train")}
+    by_size = {len(example.graph.triples): example for example in data.pairs("train")}
     small, larger = (by_size[size] for size in sorted(by_size)[:2])
     assert shapes(small) == shapes(larger) != set()

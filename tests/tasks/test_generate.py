@@ -128,12 +128,16 @@ def test_truncated_checkpoint(data, trained, tmp_path):
     [
         ("dev.jsonl", lambda text: text[:-50], "dev.jsonl, line 8: damaged"),
         ("dev.jsonl", lambda text: text.split("\n", 1)[1], "7 graphs of 8"),
-        ("prepared.json", lambda text: text[:50], "prepared.json: damaged"),
-        ("prepared.json", lambda text: text.replace('"format": 1', '"format": 2'), "newer"),
+        (
+            "prepared.json",
+            lambda text: text[:50],
+            "prepared.json, line 1: broken JSON.*g2t prepare",
+        ),
+        ("prepared.json", lambda text: text.replace('"format": 2', '"format": 3'), "newer"),
     ],
 )
 def test_damaged_prepared_data(data, tmp_path, name, change, cause):
     file = shutil.copytree(data.folder, tmp_path / "copy") / name
     file.write_text(change(file.read_text("utf-8")), "utf-8")
     with pytest.raises(InputError, match=cause):
-        Prepared(file.parent).examples("valid")
+        Prepared(file.parent).records("valid")

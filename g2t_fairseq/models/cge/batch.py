@@ -1,8 +1,4 @@
-"""Graphs and texts as tensors.
-
-Tokens lie end to end, so that no matrix product sees padding. Only attention pads them into
-rows, through a Packing. These are plain dicts because fairseq moves those to the GPU.
-"""
+"""Levi graphs as tensors, with their tokens end to end (see `models.packing`)."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, TypedDict
@@ -12,15 +8,10 @@ import torch
 from torch import Tensor
 
 from g2t_fairseq.models.cge.levi import Levi
-from g2t_fairseq.models.cge.vocabulary import EOS
+from g2t_fairseq.models.packing import Packing, packing_of
 
 # The encoder reads this much of a name, which bounds the edges. A slot copies all of it.
 NAME_SUBWORDS = 32
-
-
-class Packing(TypedDict):
-    index: Tensor  # (tokens,) each token's place in the flattened rows
-    mask: Tensor  # (rows, width) true at those places
 
 
 class GraphBatch(TypedDict):
@@ -36,33 +27,6 @@ class GraphBatch(TypedDict):
     entity_slots: Tensor  # (graphs, slots) true for entities
 
 
-class TextBatch(TypedDict):
-    inputs: Tensor  # (tokens,) the previous token, EOS at the start
-    targets: Tensor  # (tokens,)
-    positions: Tensor  # (tokens,) within the text
-    token_texts: Tensor  # (tokens,)
-    text_graphs: Tensor  # (texts,)
-    by_text: Packing
-    by_graph: Packing
-
-
-def pad(x: Tensor, packing: Packing) -> Tensor:
-    """(tokens, ...) to (rows, width, ...), with zeros as padding."""
-    mask = packing["mask"]
-    rows = x.new_zeros(mask.numel(), *x.shape[1:]).index_copy_(0, packing["index"], x)
-    return rows.unflatten(0, mask.shape)
-
-
-def unpad(x: Tensor, packing: Packing) -> Tensor:
-    """(rows, width, ...) to (tokens, ...)."""
-    return x.flatten(0, 1).index_select(0, packing["index"])
-
-
-def _packing(lengths: np.ndarray) -> Packing:
-    mask = np.arange(lengths.max()) < lengths[:, None]
-    return {"index": torch.from_numpy(np.flatnonzero(mask)), "mask": torch.from_numpy(mask)}
-
-
 class GraphArrays(NamedTuple):
     """One graph at token level, ready to be joined with others."""
 
@@ -74,6 +38,7 @@ class GraphArrays(NamedTuple):
 
 
 def graph_arrays(graph: Levi) -> GraphArrays:
+    """A node for each subword, with each of a predicate's joined to each of its two ends'."""
     names = [subwords[:NAME_SUBWORDS] for subwords in graph.subwords]
     sizes = [len(name) for name in names]
     starts = np.cumsum([0, *sizes]).tolist()
@@ -95,6 +60,7 @@ def graph_arrays(graph: Levi) -> GraphArrays:
 
 
 def batch_graphs(graphs: Sequence[GraphArrays]) -> GraphBatch:
+    """The graphs as one batch."""
     sizes = np.array([len(graph.tokens) for graph in graphs])
     owner = np.repeat(np.arange(len(graphs)), sizes)
     entities = np.array([graph.entities for graph in graphs])
@@ -109,7 +75,7 @@ def batch_graphs(graphs: Sequence[GraphArrays]) -> GraphBatch:
 
     node_slots = owner * width + slots
     slot_sizes = np.bincount(node_slots, minlength=len(graphs) * width).reshape(-1, width)
-    rows = _packing(sizes)
+    rows = packing_of(sizes)
     rows["index"] = rows["index"][torch.from_numpy(order)]
     return {
         "tokens": torch.from_numpy(np.concatenate([graph.tokens for graph in graphs])[order]),
@@ -120,22 +86,4 @@ def batch_graphs(graphs: Sequence[GraphArrays]) -> GraphBatch:
         "node_slots": torch.from_numpy(node_slots[order]),
         "slot_sizes": torch.from_numpy(slot_sizes),
         "entity_slots": torch.from_numpy(np.arange(width) < entities[:, None]),
-    }
-
-
-def batch_texts(texts_by_graph: Sequence[Sequence[Sequence[int]]]) -> TextBatch:
-    """Each graph's texts, as ids that end in EOS."""
-    texts = [text for group in texts_by_graph for text in group]
-    lengths = np.array([len(text) for text in texts])
-    targets = np.concatenate(texts)
-    positions = np.arange(len(targets)) - np.repeat(np.cumsum(lengths) - lengths, lengths)
-    counts = [len(group) for group in texts_by_graph]
-    return {
-        "inputs": torch.from_numpy(np.where(positions == 0, EOS, np.roll(targets, 1))),
-        "targets": torch.from_numpy(targets),
-        "positions": torch.from_numpy(positions),
-        "token_texts": torch.from_numpy(np.repeat(np.arange(len(texts)), lengths)),
-        "text_graphs": torch.from_numpy(np.repeat(np.arange(len(counts)), counts)),
-        "by_text": _packing(lengths),
-        "by_graph": _packing(np.array([sum(map(len, group)) for group in texts_by_graph])),
     }

@@ -12,6 +12,8 @@ POSTERIORS: Any = ChoiceEnum(["graph", "text", "plan"])
 
 @dataclass
 class CgeConfig(FairseqDataclass):
+    """The sizes of the default model."""
+
     embed_dim: int = option(160, "width of the model")
     ffn_dim: int = option(640, "width of the feed-forward layers")
     encoder_layers: int = option(2, "pairs of a global and a local layer")
@@ -24,6 +26,8 @@ class CgeConfig(FairseqDataclass):
 
 @dataclass
 class CgeVaeConfig(CgeConfig):
+    """The same with a latent."""
+
     latent_dim: int = option(64, "dimensions of z")
     posterior: POSTERIORS = option(
         "graph",
@@ -32,15 +36,22 @@ class CgeVaeConfig(CgeConfig):
     )
 
 
+def _resized(name: str, default: float) -> Any:
+    """An option of `CgeConfig` with another default."""
+    return option(default, CgeConfig.__dataclass_fields__[name].metadata["help"])
+
+
 @dataclass
 class CgePublishedConfig(CgeConfig):
-    embed_dim: int = option(256, "width of the model")
-    ffn_dim: int = option(2048, "width of the feed-forward layers")
-    decoder_layers: int = option(4, "decoder layers")
-    dropout: float = option(0.4, "dropout on embeddings and on each sublayer's output")
-    local_dropout: float = option(0.6, "dropout on the local attention's weights")
+    """The sizes that the paper used."""
+
+    embed_dim: int = _resized("embed_dim", 256)
+    ffn_dim: int = _resized("ffn_dim", 2048)
+    decoder_layers: int = _resized("decoder_layers", 4)
+    dropout: float = _resized("dropout", 0.4)
+    local_dropout: float = _resized("local_dropout", 0.6)
 
 
 @dataclass
 class CgeVaePublishedConfig(CgePublishedConfig, CgeVaeConfig):
-    pass
+    """The paper's sizes with a latent."""

@@ -10,22 +10,26 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from g2t_fairseq.models.cge.batch import TextBatch, pad, unpad
 from g2t_fairseq.models.cge.layers import join_heads, split_heads
 from g2t_fairseq.models.cge.memory import Memory
+from g2t_fairseq.models.packing import TextBatch, pad, unpad
 
 
 class Context(Protocol):
+    """What the decoder's layers need to know of the texts that they run over."""
+
     memory: Memory
     shifts: Tensor | None  # (tokens, layers, width): the latent's part, see MemoryWriter
 
     @property
-    def positions(self) -> Tensor: ...
+    def positions(self) -> Tensor:
+        """Each token's place in its text."""
 
     def to_graphs(self, x: Tensor) -> Tensor:
         """(tokens, ...) to (graphs, the graph's tokens, ...)."""
 
-    def from_graphs(self, x: Tensor) -> Tensor: ...
+    def from_graphs(self, x: Tensor) -> Tensor:
+        """The reverse of `to_graphs`."""
 
     def said(self, slots: Tensor) -> Tensor:
         """(tokens, slots): from the slot that each token is, to those of its text so far."""
@@ -34,7 +38,9 @@ class Context(Protocol):
         """Causal self-attention: (tokens, 3 * width) to (tokens, width)."""
 
 
-class WholeTexts:
+class WholeTexts(Context):
+    """For training: every token of every text at once."""
+
     def __init__(self, memory: Memory, texts: TextBatch) -> None:
         self.memory, self.texts = memory, texts
         self.shifts: Tensor | None = None
@@ -58,7 +64,7 @@ class WholeTexts:
         return unpad(join_heads(seen), self.texts["by_text"])
 
 
-class Steps:
+class Steps(Context):
     """Each graph has `searches` searches of `beam` hypotheses, which grow by a token a step.
 
     A search keeps every key and value that any of its hypotheses ever had, and a hypothesis masks
@@ -72,13 +78,13 @@ class Steps:
         self.step = 0
         graphs, slots = memory.slot_mask.shape
         self.slots_said = memory.slot_mask.new_zeros(graphs * searches * beam, slots)
-        self._own = torch.eye(beam, dtype=torch.bool, device=memory.slot_mask.device)
-        self._ancestors = self._own.repeat(graphs * searches, 1)  # (tokens, steps * beam)
+        self._itself = torch.eye(beam, dtype=torch.bool, device=memory.slot_mask.device)
+        self._ancestors = self._itself.repeat(graphs * searches, 1)  # (tokens, steps * beam)
         self._caches: dict[int, Tensor] = {}  # (2, all searches, heads, room, width / heads)
 
     @property
     def positions(self) -> Tensor:
-        return torch.full((1,), self.step, device=self._own.device)
+        return torch.full((1,), self.step, device=self._itself.device)
 
     def to_graphs(self, x: Tensor) -> Tensor:
         return x.unflatten(0, (len(self.memory.slot_mask), -1))
@@ -111,8 +117,8 @@ class Steps:
         """End a step. Each hypothesis continues the one of its search that `parents` indexes."""
         if parents is not None:
             self.slots_said, self._ancestors = self.slots_said[parents], self._ancestors[parents]
-        own = self._own.repeat(len(self._ancestors) // self.beam, 1)
-        self._ancestors = torch.cat([self._ancestors, own], 1)
+        itself = self._itself.repeat(len(self._ancestors) // self.beam, 1)
+        self._ancestors = torch.cat([self._ancestors, itself], 1)
         self.step += 1
 
     def select(self, graphs: Tensor) -> None:

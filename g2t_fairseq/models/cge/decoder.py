@@ -6,11 +6,14 @@ from torch.nn import functional
 
 from g2t_fairseq.models.cge.config import CgeConfig
 from g2t_fairseq.models.cge.contexts import Context
-from g2t_fairseq.models.cge.layers import Dropout, FeedForward, join_heads, sinusoids, split_heads
+from g2t_fairseq.models.cge.layers import FeedForward, join_heads, sinusoids, split_heads
 from g2t_fairseq.models.cge.memory import Memory
+from g2t_fairseq.models.dropout import Dropout
 
 
 class DecoderLayer(nn.Module):
+    """Pre-norm attention to the text so far and to the graph, then a feed-forward layer."""
+
     def __init__(self, cfg: CgeConfig, index: int) -> None:
         super().__init__()
         width = cfg.embed_dim

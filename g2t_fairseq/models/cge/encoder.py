@@ -4,10 +4,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from g2t_fairseq.models.cge.batch import GraphBatch, pad, unpad
+from g2t_fairseq.models.cge.batch import GraphBatch
 from g2t_fairseq.models.cge.config import CgeConfig
-from g2t_fairseq.models.cge.layers import Dropout, FeedForward, join_heads, sinusoids, split_heads
+from g2t_fairseq.models.cge.layers import FeedForward, join_heads, sinusoids, split_heads
 from g2t_fairseq.models.cge.local_attention import LocalAttention
+from g2t_fairseq.models.dropout import Dropout
+from g2t_fairseq.models.packing import pad, unpad
 
 
 class CascadedLayer(nn.Module):
@@ -41,6 +43,8 @@ class CascadedLayer(nn.Module):
 
 
 class GraphEncoder(nn.Module):
+    """Embeds each subword with its kind and its place in its name, and runs the layers."""
+
     def __init__(self, cfg: CgeConfig, embedding: nn.Embedding) -> None:
         super().__init__()
         self.embedding = embedding

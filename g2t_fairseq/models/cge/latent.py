@@ -5,9 +5,9 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from g2t_fairseq.models.cge.batch import TextBatch
 from g2t_fairseq.models.cge.config import CgeVaeConfig
 from g2t_fairseq.models.cge.layers import FeedForward
+from g2t_fairseq.models.packing import TextBatch
 
 _PLACES = 64  # later places in a text share the last one's embedding
 

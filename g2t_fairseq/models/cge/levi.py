@@ -5,8 +5,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
 
-from g2t_fairseq.core import limits
-from g2t_fairseq.core.graph import named
 from g2t_fairseq.core.record import Triple
 from g2t_fairseq.models.cge.vocabulary import EOS, OBJECT, PREDICATE, SUBJECT, Vocabulary
 
@@ -19,15 +17,17 @@ class Levi:
     names: list[str]
     subwords: list[list[int]]
     triples: list[list[int]]  # the nodes of subject, relation and object
-    # The forms of predicates that a text does not write by their names (`models.cge.familiar`).
+    # The forms of predicates that a text does not write by their names (`marks`).
     wordings: dict[str, dict[str, str]] = field(default_factory=dict)
 
     @property
     def entities(self) -> int:
+        """How many of the nodes are entities."""
         return len(self.names) - len(self.triples)
 
     @property
     def facts(self) -> list[Triple]:
+        """The triples by their names."""
         return [(self.names[s], self.names[p], self.names[o]) for s, p, o in self.triples]
 
     @cached_property
@@ -37,6 +37,7 @@ class Levi:
 
     @cached_property
     def node_slots(self) -> list[int]:
+        """The slot of each node."""
         count = self.entities
         relations = [self.slot_names.index(name, count) for name in self.names[count:]]
         return [*range(count), *relations]
@@ -50,13 +51,8 @@ class Levi:
         return [*ids, EOS]
 
 
-def from_triples(triples: Iterable[Triple], vocabulary: Vocabulary, where: str = "") -> Levi:
-    facts = named(triples)
-    limits.require_at_most(limits.MODEL_TRIPLES, len(facts), "triples in a graph", where)
-    return from_facts(facts, vocabulary)
-
-
 def from_linearised(ids: Iterable[int], vocabulary: Vocabulary) -> Levi:
+    """The graph whose `linearised` ids these are."""
     runs = groupby(ids, lambda index: index > OBJECT)
     names = [vocabulary.decode(run) for is_name, run in runs if is_name]
     return from_facts(list(zip(names[::3], names[1::3], names[2::3], strict=True)), vocabulary)

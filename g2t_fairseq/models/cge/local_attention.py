@@ -4,8 +4,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from g2t_fairseq.models.cge.batch import GraphBatch, pad, unpad
-from g2t_fairseq.models.cge.layers import Dropout, join_heads
+from g2t_fairseq.models.cge.batch import GraphBatch
+from g2t_fairseq.models.cge.layers import join_heads
+from g2t_fairseq.models.dropout import Dropout
+from g2t_fairseq.models.packing import pad, unpad
 
 DENSE_NODES = 128  # past this, time and memory follow the edges rather than the nodes squared
 SLOPE = 0.2

@@ -7,21 +7,23 @@ only its sure texts are kept, and the frames for the predicate's use make up the
 from g2t_fairseq.english.forms import DEFAULT
 from g2t_fairseq.english.frames import by_use
 from g2t_fairseq.english.wording import Use, wording
-from g2t_fairseq.models.cge.familiar import Familiar
-from g2t_fairseq.models.cge.job import Text
+from g2t_fairseq.models.cge.known import Known
 from g2t_fairseq.models.cge.levi import Levi
-from g2t_fairseq.models.cge.slots import slot_forms, with_article_mended
+from g2t_fairseq.models.cge.slots import slot_forms
+from g2t_fairseq.models.protocol import Text
 
 SURE = -1.3  # the least log-probability of a sure text's tokens
 
 
-def is_lone_new_fact(graph: Levi, familiar: Familiar) -> bool:
-    if familiar.facts is None or familiar.predicates is None:
+def is_lone_new_fact(graph: Levi, known: Known) -> bool:
+    """Only an English model has known predicates, and so only that gets the English frames."""
+    if known.facts is None or known.predicates is None:
         return False
-    return len(graph.triples) == 1 and graph.facts[0] not in familiar.facts
+    return len(graph.triples) == 1 and graph.facts[0] not in known.facts
 
 
 def candidates(graph: Levi, best: Text, others: list[Text]) -> list[Text]:
+    """The model's `best` text, those of its `others` that it is sure of, and the frames."""
     ((_, predicate, obj),) = graph.facts
     ((subject_node, _, object_node),) = graph.triples
     worded, forms = wording(predicate, obj), slot_forms(graph)
@@ -36,9 +38,6 @@ def candidates(graph: Levi, best: Text, others: list[Text]) -> list[Text]:
     framed = []
     for frame in by_use(worded, obj):
         clause = frame.text[0].upper() + frame.text[1:]
-        if " has a " in clause:
-            before, noun = clause.split(" has a ", 1)
-            clause = f"{with_article_mended(f'{before} has a'.encode(), noun).decode()} {noun}"
         clause = clause.format(s=name, o=objects.get(frame.forms[0], obj))
         framed.append(Text(clause.removesuffix(".") + ".", 0.0, [0.0], frame.alone))
     return [best, *sure, *framed]

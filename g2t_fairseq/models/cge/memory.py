@@ -5,9 +5,10 @@ from dataclasses import dataclass, fields
 import torch
 from torch import Tensor, nn
 
-from g2t_fairseq.models.cge.batch import GraphBatch, pad
+from g2t_fairseq.models.cge.batch import GraphBatch
 from g2t_fairseq.models.cge.config import CgeConfig
 from g2t_fairseq.models.cge.layers import split_heads
+from g2t_fairseq.models.packing import pad
 
 
 @dataclass
@@ -27,8 +28,10 @@ class Memory:
     object_links: Tensor  # the same for its object
 
     def select(self, graphs: Tensor) -> "Memory":
+        """The memory of only these graphs, in this order."""
+
         def rows(value: Tensor | list[Tensor]) -> Tensor | list[Tensor]:
-            return [each[graphs] for each in value] if isinstance(value, list) else value[graphs]
+            return [layer[graphs] for layer in value] if isinstance(value, list) else value[graphs]
 
         return Memory(*(rows(getattr(self, field.name)) for field in fields(self)))  # type: ignore[arg-type]
 

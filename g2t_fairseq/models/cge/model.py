@@ -1,129 +1,129 @@
-"""The architectures, as fairseq models that its own search can drive."""
+"""The family's architectures, behind the model protocol."""
 
+from collections.abc import Sequence
 from typing import Any
 
-import torch
-from fairseq.models import (
-    BaseFairseqModel,
-    FairseqEncoder,
-    FairseqIncrementalDecoder,
-    register_model,
-)
-from torch import Tensor
-from torch.nn import functional
-
 from g2t_fairseq.core.errors import InputError
-from g2t_fairseq.models.cge import config
-from g2t_fairseq.models.cge.batch import GraphBatch, TextBatch
-from g2t_fairseq.models.cge.familiar import Familiar
-from g2t_fairseq.models.cge.memory import Memory
+from g2t_fairseq.core.graph import Graph
+from g2t_fairseq.core.settings import Settings
+from g2t_fairseq.models.cge import config, lone_fact
+from g2t_fairseq.models.cge.batch import GraphBatch
+from g2t_fairseq.models.cge.codec import CgeCodec
 from g2t_fairseq.models.cge.network import Network
-from g2t_fairseq.models.cge.vocabulary import MAX_SLOTS
+from g2t_fairseq.models.cge.penalties import penalties
+from g2t_fairseq.models.cge.searcher import MAX_LENGTH, Searcher, graph_random, longest_text
+from g2t_fairseq.models.cge.stepwise import StepwiseDecoder, StepwiseEncoder
+from g2t_fairseq.models.fairseq_search import dropping_out, fairseq_search
+from g2t_fairseq.models.packing import TextBatch
+from g2t_fairseq.models.protocol import (
+    Model,
+    Penalty,
+    Pool,
+    Scored,
+    Search,
+    Sets,
+    architecture,
+    joined,
+)
 
-MAX_LENGTH = 4096  # tokens in a generated text
-
-
-def _unregistered(owner: torch.nn.Module, network: Network) -> None:
-    """Give an adapter the network without making it a child, which would save it twice."""
-    object.__setattr__(owner, "network", network)
-
-
-class _Encoder(FairseqEncoder):
-    network: Network
-
-    def forward(self, graphs: GraphBatch, **_: Any) -> Memory:
-        return self.network.encode(graphs)
-
-    def reorder_encoder_out(self, encoder_out: Memory, new_order: Tensor) -> Memory:
-        return encoder_out.select(new_order)
-
-
-class _Decoder(FairseqIncrementalDecoder):
-    """Treats each of fairseq's hypotheses as a graph of its own, with z at its mean."""
-
-    network: Network
-
-    def forward(
-        self, prev_output_tokens: Tensor, encoder_out: Memory, incremental_state: Any = None
-    ) -> tuple[Tensor, None]:
-        state = {} if incremental_state is None else incremental_state
-        if "steps" not in state:
-            noise = encoder_out.mean.new_zeros(len(prev_output_tokens), 1, self.network.latent_dim)
-            state["steps"] = self.network.start(encoder_out, noise, beam=1)
-        steps = state["steps"]
-        outputs = []
-        for tokens in prev_output_tokens[:, steps.step :].unbind(1):
-            outputs.append(self.network.step(tokens, steps))
-            steps.advance()
-        logits = torch.stack(outputs, 1)
-        absent = self.network.words + MAX_SLOTS - logits.shape[2]
-        return functional.pad(logits, (0, absent), value=-torch.inf), None
-
-    def reorder_incremental_state(self, incremental_state: Any, new_order: Tensor) -> None:
-        incremental_state["steps"].select(new_order)
-
-    def max_positions(self) -> int:
-        return MAX_LENGTH
+# How the samples of `select`'s pool are drawn.
+TEMPERATURE = 0.6
+LEAST_SHARE = 0.03
+# Hypotheses times their graphs' subwords in one batch: this bounds the decoder's cache.
+_BATCH_LOAD = {"cpu": 24_000, "cuda": 1_000_000}
 
 
-@register_model("cge", dataclass=config.CgeConfig)
-class Cge(BaseFairseqModel):
-    has_latent = False
+@architecture("cge", config.CgeConfig)
+class Cge(Model):
+    """The graph encoder of Ribeiro et al. (2020), with a decoder that copies names."""
 
-    def __init__(self, network: Network, dictionary: Any, familiar: Familiar) -> None:
-        super().__init__()
-        self.network, self.familiar = network, familiar
-        self.encoder, self.decoder = _Encoder(dictionary), _Decoder(dictionary)
-        _unregistered(self.encoder, network)
-        _unregistered(self.decoder, network)
+    codec_class = CgeCodec
+    fixed_options = (
+        *("embed_dim", "ffn_dim", "encoder_layers", "decoder_layers", "heads", "local_heads"),
+        *("latent_dim", "posterior"),
+    )
 
-    @classmethod
-    def build_model(cls, cfg: Any, task: Any) -> "Cge":
+    def __init__(self, cfg: Any, codec: CgeCodec) -> None:
+        super().__init__(cfg, codec)
         if cfg.embed_dim % 2 or cfg.embed_dim % cfg.heads or cfg.embed_dim % cfg.local_heads:
             raise InputError("--embed-dim must be a multiple of 2, --heads and --local-heads")
-        network = Network(cfg, cfg if cls.has_latent else None, task.vocabulary)
-        return cls(network, task.target_dictionary, task.familiar)
+        self.network = Network(cfg, cfg if self.has_latent else None, codec.vocabulary)
+        self.encoder = StepwiseEncoder(self.network)
+        self.decoder = StepwiseDecoder(self.network, codec.size)
 
-    def forward(
-        self,
-        graphs: GraphBatch,
-        texts: TextBatch | None = None,
-        prev_output_tokens: Tensor | None = None,
-        **_: Any,
-    ) -> tuple[Tensor, Any]:
-        """Logits and posterior for `texts`; or for padded rows, as `--score-reference` asks."""
-        memory = self.network.encode(graphs)
-        if texts is None:
-            return self.decoder(prev_output_tokens, memory)
-        return self.network(memory, texts)
+    def score(self, graphs: GraphBatch, texts: TextBatch) -> Scored:
+        logits, posterior = self.network(self.network.encode(graphs), texts)
+        if posterior is None:
+            return Scored(logits, self.network.words)
+        return Scored(logits, self.network.words, posterior.kl().sum(1), posterior.mean)
+
+    def search(self, graphs: Sequence[Graph], search: Search) -> Sets:
+        settings = search.settings
+        searcher = Searcher(self.network, self.codec, graphs, settings, search.member)
+        with dropping_out(self, search.dropout):
+            if search.averaged or search.sample:
+                longest = max(map(longest_text, searcher.graphs))
+                found = fairseq_search(self, searcher.batch, len(graphs), longest, search)
+                return searcher.spelled(found)
+            if search.latent:
+                return searcher.beams(search.count, settings.latent_scale)
+            return searcher.beams(1, 0, keep=search.count)
+
+    def pools(
+        self, graphs: Sequence[Graph], settings: Settings, models: Sequence[Model]
+    ) -> list[Pool]:
+        """Each model gives `settings.pool` samples, and the texts of one beam search."""
+        searchers = [
+            Searcher(model.network, model.codec, graphs, settings, member)
+            for member, model in enumerate(models)
+        ]
+        count, scale = max(settings.pool, settings.n), settings.latent_scale
+        samples = joined([s.samples(count, scale, TEMPERATURE, LEAST_SHARE) for s in searchers])
+        beams = joined([s.beams(1, 0, keep=settings.beam) for s in searchers])
+        pools = []
+        for graph, found, drawn in zip(searchers[0].graphs, beams, samples, strict=True):
+            candidates = found + drawn
+            if lone_fact.is_lone_new_fact(graph, self.codec.known):
+                candidates = lone_fact.candidates(graph, found[0], candidates)
+            pools.append(Pool(candidates, drawn, graph_random(graph, settings.seed)))
+        return pools
+
+    def penalties(self) -> list[Penalty]:
+        return penalties(self.codec)
+
+    def batches(self, graphs: Sequence[Graph], settings: Settings) -> list[list[int]]:
+        """Graphs of like size, whose texts end at about the same step."""
+        by_strategy = {
+            "select": max(settings.pool, settings.n),
+            "latent": settings.n * settings.beam,
+        }
+        rows = by_strategy.get(settings.strategy, max(settings.n, settings.beam))
+        sizes = [(len(g.facts), sum(map(len, self.codec.levi(g).subwords))) for g in graphs]
+        batches: list[list[int]] = []
+        for index in sorted(range(len(graphs)), key=sizes.__getitem__):
+            load = rows * (10 + 7 * len(graphs[index].facts))
+            if not batches or (len(batches[-1]) + 1) * load > _BATCH_LOAD[self.device.type]:
+                batches.append([])
+            batches[-1].append(index)
+        return batches
 
     def max_decoder_positions(self) -> int:
+        """fairseq's bound on a text's tokens."""
         return MAX_LENGTH
 
-    def prepare_for_inference_(self, cfg: Any) -> None:
-        super().prepare_for_inference_(cfg)
-        if cfg.common.bf16:  # fairseq-generate accepts the flag and does nothing with it
-            self.bfloat16()
 
-
-@register_model("cge_vae", dataclass=config.CgeVaeConfig)
+@architecture("cge_vae", config.CgeVaeConfig)
 class CgeVae(Cge):
+    """With the Gaussian latent of Han, Beck and Cohn (2021)."""
+
     has_latent = True
 
 
-@register_model("cge_published", dataclass=config.CgePublishedConfig)
+@architecture("cge_published", config.CgePublishedConfig)
 class CgePublished(Cge):
-    pass
+    """At the paper's size."""
 
 
-@register_model("cge_vae_published", dataclass=config.CgeVaePublishedConfig)
+@architecture("cge_vae_published", config.CgeVaePublishedConfig)
 class CgeVaePublished(CgeVae):
-    pass
-
-
-ARCHITECTURES = {
-    "cge": (Cge, config.CgeConfig),
-    "cge_vae": (CgeVae, config.CgeVaeConfig),
-    "cge_published": (CgePublished, config.CgePublishedConfig),
-    "cge_vae_published": (CgeVaePublished, config.CgeVaePublishedConfig),
-}
+    """At the paper's size."""

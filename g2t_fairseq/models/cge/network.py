@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from g2t_fairseq.models.cge.batch import GraphBatch, TextBatch
+from g2t_fairseq.models.cge.batch import GraphBatch
 from g2t_fairseq.models.cge.config import CgeConfig, CgeVaeConfig
 from g2t_fairseq.models.cge.contexts import Steps, WholeTexts
 from g2t_fairseq.models.cge.decoder import TextDecoder
@@ -11,9 +11,12 @@ from g2t_fairseq.models.cge.encoder import GraphEncoder
 from g2t_fairseq.models.cge.latent import Gaussian, Latent
 from g2t_fairseq.models.cge.memory import Memory, MemoryWriter
 from g2t_fairseq.models.cge.vocabulary import Vocabulary
+from g2t_fairseq.models.packing import TextBatch
 
 
 class Network(nn.Module):
+    """The family's whole network."""
+
     def __init__(
         self, cfg: CgeConfig, latent_cfg: CgeVaeConfig | None, vocabulary: Vocabulary
     ) -> None:
@@ -31,6 +34,7 @@ class Network(nn.Module):
                 module.weight.param_group = "embedding"  # type: ignore[attr-defined]
 
     def encode(self, graphs: GraphBatch) -> Memory:
+        """What the decoder needs of the graphs."""
         return self.writer(self.encoder(graphs), graphs)
 
     def forward(
@@ -58,10 +62,12 @@ class Network(nn.Module):
 
     @property
     def latent_dim(self) -> int:
+        """The dimensions of z, or 0 without a latent."""
         return 0 if self.latent is None else self.latent.dim
 
     @property
     def draws_from_prior(self) -> bool:
+        """Whether generation draws z from the standard Gaussian, since q needs the text."""
         return self.latent is not None and self.latent.reads != "graph"
 
     def start(self, memory: Memory, noise: Tensor, beam: int) -> Steps:

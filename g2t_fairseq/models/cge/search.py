@@ -1,7 +1,6 @@
 """Beam search and sampling for many searches a graph, which share the graph's memory."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import torch
 from torch import Tensor
@@ -9,14 +8,9 @@ from torch import Tensor
 from g2t_fairseq.models.cge.memory import Memory
 from g2t_fairseq.models.cge.network import Network
 from g2t_fairseq.models.cge.vocabulary import EOS, GLUE
+from g2t_fairseq.models.fairseq_search import Hypothesis, length_penalty
 
 _SAMPLED_WORDS = 16  # a sample's next token is among the likeliest so many
-
-
-class Hypothesis(NamedTuple):
-    tokens: list[int]  # with slots, ending in EOS
-    log_probs: list[float]
-    score: float
 
 
 @dataclass
@@ -25,11 +19,6 @@ class Lengths:
 
     least: Tensor
     most: Tensor
-
-
-def length_penalty(length: int, alpha: float) -> float:
-    """Wu et al. (2016)."""
-    return ((5 + length) / 6) ** alpha
 
 
 def _next_log_probs(logits: Tensor, step: int, lengths: Lengths) -> Tensor:
@@ -72,14 +61,14 @@ def beam_search(
         rows, ranks = ends.nonzero(as_tuple=True)
         totals = torch.cat([sums[rows, parents[rows, ranks]], best[rows, ranks, None]], 1)
         penalty = length_penalty(steps.step + 1, alpha)
-        for search, text, each, total in zip(
+        for search, text, step_scores, total in zip(
             ids[rows].tolist(),
             tokens[rows, parents[rows, ranks], 1:].tolist(),
             totals.diff().tolist(),
             totals[:, -1].tolist(),
             strict=True,
         ):
-            found[search].append(Hypothesis([*text, EOS], each, total / penalty))
+            found[search].append(Hypothesis([*text, EOS], step_scores, total / penalty))
 
         scores, kept = best.masked_fill(words == EOS, -torch.inf).topk(beam)
         rows = torch.arange(len(ids), device=device)[:, None]
@@ -92,7 +81,7 @@ def beam_search(
         if _worth_dropping(open_graphs):
             keep = open_graphs.repeat_interleave(searches)
             ids, wanted, scores, tokens, sums = (
-                each[keep] for each in (ids, wanted, scores, tokens, sums)
+                column[keep] for column in (ids, wanted, scores, tokens, sums)
             )
             lengths = Lengths(lengths.least[open_graphs], lengths.most[open_graphs])
             steps.select(open_graphs.nonzero()[:, 0])
@@ -111,7 +100,7 @@ def sample(
     least_share: float,
 ) -> list[list[Hypothesis]]:
     """A text for each row of `noise`. Tokens with less than `least_share` of the likeliest one's
-    probability are cut. `uniforms` (graphs, searches, steps) is the only source of chance."""
+    probability are cut. `uniforms` (graphs, searches, steps) is the only source of randomness."""
     steps = network.start(memory, noise, beam=1)
     texts = torch.full(uniforms.shape, EOS, device=noise.device)
     text_log_probs = torch.zeros(uniforms.shape, device=noise.device)
@@ -138,13 +127,13 @@ def sample(
             lengths = Lengths(lengths.least[open_graphs], lengths.most[open_graphs])
             steps.select(open_graphs.nonzero()[:, 0])
 
-    def finished(tokens: list[int], each: list[float]) -> Hypothesis:
+    def finished(tokens: list[int], log_probs: list[float]) -> Hypothesis:
         end = tokens.index(EOS) + 1
-        return Hypothesis(tokens[:end], each[:end], sum(each[:end]))
+        return Hypothesis(tokens[:end], log_probs[:end], sum(log_probs[:end]))
 
     return [
-        list(map(finished, own, each))
-        for own, each in zip(texts.tolist(), text_log_probs.tolist(), strict=True)
+        list(map(finished, *rows))
+        for rows in zip(texts.tolist(), text_log_probs.tolist(), strict=True)
     ]
 
 

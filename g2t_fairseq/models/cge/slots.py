@@ -1,15 +1,15 @@
 """Texts as the model writes them: where a text names a node, it has that node's slot."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
 from g2t_fairseq.core.text import fold, tidy, tokenise
-from g2t_fairseq.english.forms import DEFAULT, FORMS, PARTIAL_FORMS, forms_of
+from g2t_fairseq.english.articles import article_before
+from g2t_fairseq.english.forms import DEFAULT, PARTIAL_FORMS, forms_of
 from g2t_fairseq.models.cge.levi import Levi
-from g2t_fairseq.models.cge.vocabulary import EOS, FIRST_BYTE, FIRST_FORM, GLUE, Vocabulary
+from g2t_fairseq.models.cge.vocabulary import EOS, GLUE, Vocabulary
 
 
 class _Spelling(NamedTuple):
@@ -29,7 +29,7 @@ def slot_forms(graph: Levi) -> list[dict[str, str]]:
     forms = [forms_of(name) for name in graph.slot_names]
     for slot, name in enumerate(graph.slot_names[graph.entities :], graph.entities):
         forms[slot] = graph.wordings.get(name, forms[slot])
-    uses = Counter(each[DEFAULT] for each in forms[: graph.entities])
+    uses = Counter(entity[DEFAULT] for entity in forms[: graph.entities])
     for slot, name in enumerate(graph.names[: graph.entities]):
         if uses[forms[slot][DEFAULT]] > 1:
             forms[slot] = forms[slot] | {DEFAULT: name}
@@ -46,10 +46,11 @@ def encode_texts(texts: Iterable[str], graph: Levi, vocabulary: Vocabulary) -> l
         _Spelling(_key(text), slot, form, text[:1])
         for slot, forms in enumerate(slot_forms(graph))
         for form, text in forms.items()
+        if form == DEFAULT or form in vocabulary.layout.form_ids
         if any(word.isalnum() for word in _key(text))
     ]
     # The longest wins; then a whole name before part of another, and an entity before a predicate.
-    spellings.sort(key=lambda each: (-len(each.key), each.form in PARTIAL_FORMS, each.slot))
+    spellings.sort(key=lambda s: (-len(s.key), s.form in PARTIAL_FORMS, s.slot))
     by_first_word: dict[str, list[_Spelling]] = {}
     for spelling in spellings:
         by_first_word.setdefault(spelling.key[0], []).append(spelling)
@@ -69,15 +70,15 @@ def _encode(text: str, spellings: dict[str, list[_Spelling]], vocabulary: Vocabu
         if not found:
             continue
         spaced, word = tokens[start]
-        same = [each for each in found if (each.key, each.slot) == (found[0].key, found[0].slot)]
-        best = next((each for each in same if each.first_letter == word[0]), same[0])
+        same = [s for s in found if (s.key, s.slot) == (found[0].key, found[0].slot)]
+        best = next((s for s in same if s.first_letter == word[0]), same[0])
         end = places[at + len(best.key) - 1] + 1
         if _is_fragment(tokens, start, end):
             continue
         ids += [index for token in tokens[done:start] for index in vocabulary.encode_token(*token)]
         ids += [GLUE] * (not spaced) + [len(vocabulary) + best.slot]
         if best.form != DEFAULT:
-            ids.append(FIRST_FORM + FORMS.index(best.form))
+            ids.append(vocabulary.layout.form_ids[best.form])
         done = end
     ids += [index for token in tokens[done:] for index in vocabulary.encode_token(*token)]
     return [*ids, EOS]
@@ -96,14 +97,19 @@ def _is_fragment(tokens: list[tuple[bool, str]], start: int, end: int) -> bool:
     return suffix or joins(start - 2) or joins(end - 1)
 
 
-def decode_text(ids: list[int], graph: Levi, vocabulary: Vocabulary) -> str:
-    """The text, with names in place of slots. A form that a name lacks gives its default."""
+def _written_forms(graph: Levi) -> list[dict[str, str]]:
+    """With a new predicate, a model has no words of its own for a unit, so its number brings it."""
     forms = slot_forms(graph)
+    with_unit = {DEFAULT: "unit", "whole": "whole_unit", "grouped": "grouped_unit"}
     for _, relation, node in graph.triples:
-        # With a new predicate, a model has no words of its own for the unit.
-        if graph.names[relation] in graph.wordings and "unit" in (own := forms[node]):
-            bare = {DEFAULT: "unit", "whole": "whole_unit", "grouped": "grouped_unit"}
-            forms[node] = own | {form: own[full] for form, full in bare.items()}
+        if graph.names[relation] in graph.wordings and "unit" in (number := forms[node]):
+            forms[node] = number | {form: number[full] for form, full in with_unit.items()}
+    return forms
+
+
+def decode_text(ids: list[int], graph: Levi, vocabulary: Vocabulary, english: bool) -> str:
+    """The text, with names in place of slots. A form that a name lacks gives its default."""
+    forms, form_names = _written_forms(graph), vocabulary.layout.form_names
     text = b""
     for before, index, after in zip([EOS, *ids], ids, [*ids[1:], EOS], strict=False):
         slot = index - len(vocabulary)
@@ -113,22 +119,10 @@ def decode_text(ids: list[int], graph: Levi, vocabulary: Vocabulary) -> str:
             if not (part == b"." and text.endswith(part)):
                 text += part
             continue
-        form = FORMS[after - FIRST_FORM] if FIRST_FORM <= after < FIRST_BYTE else DEFAULT
-        name = forms[slot].get(form, forms[slot][DEFAULT])
-        if before == GLUE:
-            text += name.encode()
-        else:
-            text = with_article_mended(text, name) if before < len(vocabulary) else text
-            text += b" " + name.encode()
+        name = forms[slot].get(form_names.get(after, DEFAULT), forms[slot][DEFAULT])
+        if english and before != GLUE and before < len(vocabulary):
+            # The model chose the article before it knew how the name would start.
+            rest, space, last = text.rpartition(b" ")
+            text = rest + space + article_before(name, last.decode(errors="ignore")).encode()
+        text += b" " * (before != GLUE) + name.encode()
     return tidy(text.decode(errors="ignore"))
-
-
-def with_article_mended(text: bytes, name: str) -> bytes:
-    """The model chose the article before it knew how the name would start."""
-    rest, _, last = text.rpartition(b" ")
-    if last in (b"the", b"The") and name.startswith("The "):
-        return rest
-    # Before h and u, and before a capital that may be spelled out, the letter does not tell.
-    if last in (b"a", b"an", b"A", b"An") and re.match("(?!one|eu)[a-gi-tv-z][a-z]", name):
-        return rest + b" " + last[:1] + b"n" * (name[0] in "aeio")
-    return text

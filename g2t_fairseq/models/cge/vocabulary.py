@@ -4,6 +4,7 @@ import io
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import redirect_stderr
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -11,18 +12,40 @@ from subword_nmt.apply_bpe import encode as segment
 from subword_nmt.learn_bpe import learn_bpe
 
 from g2t_fairseq.core import limits
-from g2t_fairseq.core.text import mostly_latin, tidy, tokenise
+from g2t_fairseq.core.errors import InputError
+from g2t_fairseq.core.text import tidy, tokenise
 from g2t_fairseq.english.forms import FORMS
 
 SPACE = "▁"
-# The first four are fairseq's, though <unk> marks a new fact here (`models.cge.familiar`).
-# <glue> stands before a slot that follows no space.
+# The first four are fairseq's, though <unk> marks a new fact here (`marks`).
+# <glue> stands before a slot that follows no space. Every layout starts with these.
 _MARKS = ("<s>", "<pad>", "</s>", "<unk>", "<subject>", "<predicate>", "<object>", "<glue>")
 BOS, PAD, EOS, UNK, SUBJECT, PREDICATE, OBJECT, GLUE = range(len(_MARKS))
-FIRST_FORM = len(_MARKS)
-FIRST_BYTE = FIRST_FORM + len(FORMS)
-FIRST_PIECE = FIRST_BYTE + 256
-MAX_SLOTS = 3 * limits.MODEL_TRIPLES
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What the ids before and after the BPE pieces stand for. It is stored with the vocabulary, so
+    that a new mark or form changes no trained model. The defaults are those of a new vocabulary."""
+
+    marks: tuple[str, ...] = _MARKS
+    forms: tuple[str, ...] = FORMS
+    slots: int = 3 * limits.MODEL_TRIPLES
+
+    @cached_property
+    def first_byte(self) -> int:
+        """The id of byte 0."""
+        return len(self.marks) + len(self.forms)
+
+    @cached_property
+    def form_ids(self) -> dict[str, int]:
+        """The id of each form."""
+        return {form: index for index, form in enumerate(self.forms, len(self.marks))}
+
+    @cached_property
+    def form_names(self) -> dict[int, str]:
+        """The form that each of those ids stands for."""
+        return {index: form for form, index in self.form_ids.items()}
 
 
 class Vocabulary:
@@ -31,22 +54,24 @@ class Vocabulary:
     A piece that training never saw is written as its bytes, so nothing is ever unknown.
     """
 
-    def __init__(self, codes: list[str], pieces: list[str]) -> None:
+    def __init__(self, codes: list[str], pieces: list[str], layout: Layout | None = None) -> None:
         self.codes, self.pieces = codes, pieces
+        self.layout = layout = layout or Layout()
         self.symbols = [
-            *_MARKS,
-            *(f"<{form}>" for form in FORMS),
+            *layout.marks,
+            *(f"<{form}>" for form in layout.forms),
             *(f"<0x{byte:02X}>" for byte in range(256)),
             *pieces,
         ]
-        self._ids = {piece: index for index, piece in enumerate(pieces, FIRST_PIECE)}
+        self._ids = {piece: index for index, piece in enumerate(pieces, layout.first_byte + 256)}
         self._ranks = {tuple(code.split(" ")): rank for rank, code in enumerate(codes)}
-        self._bytes = [b""] * FIRST_BYTE + [bytes([byte]) for byte in range(256)]
+        self._bytes = [b""] * layout.first_byte + [bytes([byte]) for byte in range(256)]
         self._bytes += [piece.replace(SPACE, " ").encode() for piece in pieces]
         self.encode_token = lru_cache(maxsize=1 << 16)(self._encode_token)
 
     @classmethod
     def learn(cls, texts: Iterable[str], merges: int) -> "Vocabulary":
+        """The vocabulary of at most so many BPE merges over the texts."""
         counts = Counter(
             SPACE * spaced + word
             for text in texts
@@ -72,21 +97,30 @@ class Vocabulary:
         return isinstance(other, Vocabulary) and self.state() == other.state()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Vocabulary, (self.codes, self.pieces)
+        return Vocabulary, (self.codes, self.pieces, self.layout)
 
-    @cached_property
-    def is_latin(self) -> bool:
-        """Whether most of its words are in Latin letters."""
-        return mostly_latin(piece[-1] for piece in self.pieces)
+    def state(self) -> dict[str, Any]:
+        """As plain values, for prepared data and checkpoints."""
+        marks, forms, slots = self.layout.marks, self.layout.forms, self.layout.slots
+        layout = {"marks": list(marks), "forms": list(forms), "slots": slots}
+        return {"codes": self.codes, "pieces": self.pieces, "layout": layout}
 
-    def state(self) -> dict[str, list[str]]:
-        """The arguments that make this vocabulary again."""
-        return {"codes": self.codes, "pieces": self.pieces}
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> "Vocabulary":
+        """The reverse of `state`."""
+        try:
+            stored = state["layout"]
+            layout = Layout(tuple(stored["marks"]), tuple(stored["forms"]), int(stored["slots"]))
+            return cls(state["codes"], state["pieces"], layout)
+        except (KeyError, TypeError, ValueError, AttributeError):
+            raise InputError("the stored vocabulary is damaged") from None
 
     def encode(self, text: str) -> list[int]:
+        """The ids of a text's pieces."""
         return [index for token in tokenise(text) for index in self.encode_token(*token)]
 
     def decode(self, ids: Iterable[int]) -> str:
+        """The reverse of `encode`."""
         return tidy(self.spell(ids).decode(errors="ignore"))
 
     def spell(self, ids: Iterable[int]) -> bytes:
@@ -98,11 +132,13 @@ class Vocabulary:
 
     def _encode_token(self, spaced: bool, word: str) -> tuple[int, ...]:
         if word == SPACE:  # the text's own, which must not come back as a space
-            return tuple(FIRST_BYTE + byte for byte in (" " * spaced + word).encode())
+            return tuple(self.layout.first_byte + byte for byte in (" " * spaced + word).encode())
         ids: list[int] = []
         for piece in self._segment(SPACE * spaced + word):
             if piece in self._ids:
                 ids.append(self._ids[piece])
             else:
-                ids += [FIRST_BYTE + byte for byte in piece.replace(SPACE, " ").encode()]
+                ids += [
+                    self.layout.first_byte + byte for byte in piece.replace(SPACE, " ").encode()
+                ]
         return tuple(ids)

@@ -3,8 +3,9 @@ import pickle
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from support import levi_of
 
-from g2t_fairseq.core.names import entity_name, predicate_name
+from g2t_fairseq.core.names import entity_name
 from g2t_fairseq.core.text import tidy
 from g2t_fairseq.english.forms import forms_of
 from g2t_fairseq.models.cge import levi
@@ -13,42 +14,6 @@ from g2t_fairseq.models.cge.vocabulary import EOS, Vocabulary
 
 VOCABULARY = Vocabulary.learn(["The lighthouse was built in the north, near the town."] * 2, 30)
 NAMES = st.text(min_size=1).map(tidy).filter(lambda n: n and entity_name(n) == n)
-
-
-@pytest.mark.parametrize(
-    ("term", "name"),
-    [
-        ("Abilene,_Texas", "Abilene, Texas"),
-        ('"1987"^^xsd:gYear', "1987"),
-        ('"5.5"^^<http://dbpedia.org/datatype/minute>', "5.5"),
-        ('"Roma"@it', "Roma"),
-        ('"snake_case"', "snake_case"),
-        ('"100305.0"(minutes)', "100305.0 (minutes)"),
-        ('"Weird"_Al_"Y"', '"Weird" Al "Y"'),
-        ("<http://dbpedia.org/resource/S%C3%A3o_Paulo>", "São Paulo"),
-        ("http://dbpedia.org/resource/AC/DC", "AC/DC"),
-        ("http://example.org/people#Ada", "Ada"),
-        ("https://example.org", "https://example.org"),
-        ("-44", "-44"),
-        ("a\u2028b\u00a0c\td", "a b c d"),
-    ],
-)
-def test_entity_names(term, name):
-    assert entity_name(term) == name
-
-
-@pytest.mark.parametrize(
-    ("term", "name"),
-    [
-        ("birthPlace", "birth place"),
-        ("dbo:birthPlace", "birth place"),
-        ("<http://xmlns.com/foaf/0.1/givenName>", "given name"),
-        ("ICAO_Location_Identifier", "ICAO location identifier"),
-        ("was selected by NASA", "was selected by NASA"),
-    ],
-)
-def test_predicate_names(term, name):
-    assert predicate_name(term) == name
 
 
 @given(st.text(st.characters(codec="utf-8")) | st.text("▁@ <>/w.,th"))
@@ -64,15 +29,15 @@ def test_vocabulary_can_go_to_a_worker_process():
 
 @given(st.lists(st.tuples(NAMES, st.sampled_from(["p", "likes"]), NAMES), min_size=1, max_size=5))
 def test_graph_is_recoverable_from_its_tokens_in_any_order(triples):
-    graph = levi.from_triples(triples, VOCABULARY)
+    graph = levi_of(triples, VOCABULARY)
     assert set(graph.facts) == set(triples)
     assert levi.from_linearised(graph.linearised(), VOCABULARY) == graph
-    assert levi.from_triples(triples[::-1], VOCABULARY) == graph
+    assert levi_of(triples[::-1], VOCABULARY) == graph
 
 
 def test_levi_graph_of_awkward_shapes():
     triples = [("a", "a", "a"), ("a", "r", "b"), ("b", "r", "a"), ("a", "r", "b"), ("c", "r", "d")]
-    graph = levi.from_triples(triples, VOCABULARY)
+    graph = levi_of(triples, VOCABULARY)
     assert graph.names == ["a", "b", "c", "d", "a", "r", "r", "r"]
     assert graph.triples == [[0, 4, 0], [0, 5, 1], [1, 6, 0], [2, 7, 3]]
     assert graph.node_slots == [0, 1, 2, 3, 4, 5, 5, 5]
@@ -97,21 +62,40 @@ def test_levi_graph_of_awkward_shapes():
     ],
 )
 def test_slots(obj, text, shown, back):
-    graph = levi.from_triples([("Zed", "birthPlace", obj)], bare := Vocabulary([], []))
+    graph = levi_of([("Zed", "birthPlace", obj)], bare := Vocabulary([], []))
     (ids,) = encode_texts([text], graph, bare)
     parts = [
         f" [{i - len(bare)}]" if i >= len(bare) else bare.spell([i]).decode() or bare.symbols[i]
         for i in ids[:-1]
     ]
     assert ("".join(parts).strip(), ids[-1]) == (shown, EOS)
-    assert decode_text(ids, graph, bare) == (back or text)
+    assert decode_text(ids, graph, bare, english=True) == (back or text)
 
 
 @given(NAMES)
 def test_a_slot_writes_any_name_exactly(name):
-    graph = levi.from_triples([(name, "is", name)], VOCABULARY)
-    assert decode_text([len(VOCABULARY), EOS], graph, VOCABULARY) == forms_of(name)[""]
+    graph = levi_of([(name, "is", name)], VOCABULARY)
+    assert (
+        decode_text([len(VOCABULARY), EOS], graph, VOCABULARY, english=True) == forms_of(name)[""]
+    )
 
 
-def test_a_name_is_the_same_however_its_accents_are_encoded():
-    assert entity_name("Ko\u0308ln") == "K\u00f6ln"
+@pytest.mark.parametrize(
+    "text", ["Zed vai a escola.", "Zed denkt an morgen.", "Zed sah the The Odes."]
+)
+def test_english_articles_are_mended_in_english_only(text):
+    graph = levi_of([("Zed", "x", name) for name in ("escola", "morgen", "The Odes")], VOCABULARY)
+    (ids,) = encode_texts([text], graph, VOCABULARY)
+    assert decode_text(ids, graph, VOCABULARY, english=False) == text
+    assert decode_text(ids, graph, VOCABULARY, english=True) != text
+
+
+def test_a_stored_layout_wins_over_the_default():
+    """As if the model had been trained before the forms of dates and numbers existed."""
+    state = VOCABULARY.state()
+    state["layout"]["forms"] = ["lower", "full"]
+    older = Vocabulary.from_state(state)
+    graph = levi_of([("Zed", "born", "1932-03-01")], older)
+    (ids,) = encode_texts(["zed: 1 March 1932 é"], graph, older)
+    assert (len(VOCABULARY) - len(older), ids[:2]) == (15, [len(older), 8])
+    assert decode_text(ids, graph, older, english=True) == "zed: 1 March 1932 é"

@@ -1,12 +1,15 @@
 import pytest
 import torch
-from support import random_model
+from support import levi_of, random_model
 from torch.nn import functional
 from torch.testing import assert_close
 
-from g2t_fairseq.models.cge import levi, local_attention
-from g2t_fairseq.models.cge.batch import batch_graphs, batch_texts, graph_arrays, pad
-from g2t_fairseq.models.cge.layers import Dropout, split_heads
+from g2t_fairseq.models.cge import local_attention
+from g2t_fairseq.models.cge.batch import batch_graphs, graph_arrays
+from g2t_fairseq.models.cge.layers import split_heads
+from g2t_fairseq.models.cge.vocabulary import EOS
+from g2t_fairseq.models.dropout import Dropout
+from g2t_fairseq.models.packing import batch_texts, pad
 
 AWKWARD = [("Bora_Bora", "near", "Bora_Bora"), ("Bora_Bora", "near", "Zed"), ("near", "near", "x")]
 
@@ -21,7 +24,7 @@ def network(data):
 
 
 def test_every_subword_of_a_name_has_its_edges(data):
-    graph = levi.from_triples([("Bora_Bora", "qz", "xq")], data.vocabulary)
+    graph = levi_of([("Bora_Bora", "qz", "xq")], data.vocabulary)
     subject, obj, relation = map(len, graph.subwords)
     subjects, objects = range(subject), range(subject, subject + obj)
     relations = range(subject + obj, subject + obj + relation)
@@ -34,7 +37,7 @@ def test_every_subword_of_a_name_has_its_edges(data):
 
 def test_edges_change_the_encoding(network, data):
     def state_of_a(*triples):
-        graph = levi.from_triples(triples, data.vocabulary)
+        graph = levi_of(triples, data.vocabulary)
         return network.encode(batch_of([graph])).slot_inputs[0, graph.names.index("a")]
 
     usual = state_of_a(("a", "in", "b"), ("b", "by", "c"))
@@ -45,7 +48,7 @@ def test_edges_change_the_encoding(network, data):
 
 
 def logits_by_graph(network, examples):
-    texts = batch_texts([example.targets for example in examples])
+    texts = batch_texts([example.targets for example in examples], EOS)
     noise = torch.ones(len(texts["text_graphs"]), network.latent_dim)
     logits, _ = network(network.encode(batch_of([e.graph for e in examples])), texts, noise)
     rows = logits.split([sum(map(len, example.targets)) for example in examples])
@@ -55,7 +58,7 @@ def logits_by_graph(network, examples):
 
 
 def test_padding_and_batch_order_change_nothing(network, data):
-    examples = data.examples("dev")
+    examples = data.pairs("dev")
     alone = [logits_by_graph(network, [example])[0] for example in examples]
     assert_close(logits_by_graph(network, examples), alone, atol=1e-4, rtol=1e-4)
     assert_close(logits_by_graph(network, examples[::-1])[::-1], alone, atol=1e-4, rtol=1e-4)
@@ -64,11 +67,11 @@ def test_padding_and_batch_order_change_nothing(network, data):
 @pytest.mark.parametrize("posterior", ["graph", "text", "plan"])
 def test_a_texts_posterior_is_its_own(data, posterior):
     network = random_model(data.vocabulary, posterior=posterior).network
-    first, second = [e for e in data.examples("train") if len(e.graph.triples) == 3][:2]
+    first, second = [e for e in data.pairs("train") if len(e.graph.triples) == 3][:2]
 
     def means(*examples):
         memory = network.encode(batch_of([example.graph for example in examples]))
-        return network(memory, batch_texts([example.targets for example in examples]))[1].mean
+        return network(memory, batch_texts([example.targets for example in examples], EOS))[1].mean
 
     assert_close(means(first, second)[3:], means(second), atol=1e-5, rtol=1e-4)
     assert (means(first).std(0).max() > 1e-4) == (posterior != "graph")
@@ -78,11 +81,11 @@ def test_a_texts_posterior_is_its_own(data, posterior):
 def test_step_by_step_equals_the_full_pass(data, arch):
     """Three texts at once in each graph's rows, and long enough for the cache to grow."""
     network = random_model(data.vocabulary, arch=arch).network
-    examples = data.examples("dev")[:3]
+    examples = data.pairs("dev")[:3]
     targets = [[(text * 9)[:40] for text in example.targets] for example in examples]
     memory = network.encode(batch_of([example.graph for example in examples]))
     noise = torch.randn(3, 3, network.latent_dim)
-    texts = batch_texts(targets)
+    texts = batch_texts(targets, EOS)
     full, _ = network(memory, texts, noise.flatten(0, 1))
 
     steps, stepped = network.start(memory, noise, beam=1), []
@@ -93,7 +96,7 @@ def test_step_by_step_equals_the_full_pass(data, arch):
 
 
 def test_shared_keys_and_values_equal_attention_over_the_concatenation(network, data):
-    batch, writer = batch_of([data.examples("dev")[0].graph]), network.writer
+    batch, writer = batch_of([data.pairs("dev")[0].graph]), network.writer
     nodes, latent = network.encoder(batch), torch.randn(32)
     query = torch.randn(1, 4, 5, 8)
 
@@ -113,7 +116,7 @@ def test_shared_keys_and_values_equal_attention_over_the_concatenation(network, 
 @pytest.mark.parametrize("dense_nodes", [0, 1000], ids=["pytorch geometric", "dense"])
 def test_local_attention_equals_its_equation(network, data, monkeypatch, dense_nodes):
     monkeypatch.setattr(local_attention, "DENSE_NODES", dense_nodes)
-    batch = batch_of([data.examples("dev")[0].graph, levi.from_triples(AWKWARD, data.vocabulary)])
+    batch = batch_of([data.pairs("dev")[0].graph, levi_of(AWKWARD, data.vocabulary)])
     layer = network.encoder.layers[0].local
     x = torch.randn(len(batch["tokens"]), 32, requires_grad=True)
 
@@ -143,7 +146,6 @@ def test_dropout_keeps_its_rate_and_the_mean():
 
 def test_training_step_never_reads_a_tensors_values(data):
     """Meta tensors have no values, so anything that would make a GPU wait raises here."""
-    from types import SimpleNamespace
 
     from fairseq.utils import apply_to_sample
 
@@ -151,8 +153,8 @@ def test_training_step_never_reads_a_tensors_values(data):
     from g2t_fairseq.tasks.dataset import GraphDataset
 
     model = random_model(data.vocabulary, posterior="plan").train().to("meta")
-    dataset = GraphDataset(data.examples("dev"))
+    dataset = GraphDataset(model.codec.examples(data.records("dev")), model.codec)
     sample = apply_to_sample(lambda x: x.to("meta"), dataset.collater([dataset[0], dataset[1]]))
-    criterion = KlThresholdCrossEntropy(SimpleNamespace(vocabulary=data.vocabulary), 10, 0.1)
+    criterion = KlThresholdCrossEntropy(None, 10, 0.1)
     criterion(model, sample)[0].backward()
     assert all(param.grad is not None for param in model.parameters())

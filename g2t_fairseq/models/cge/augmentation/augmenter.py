@@ -13,12 +13,13 @@ from g2t_fairseq.core.record import Triple
 from g2t_fairseq.english.composer import Composer
 from g2t_fairseq.english.frames import by_use, kind_of
 from g2t_fairseq.english.wording import Use, Wording
-from g2t_fairseq.io.prepared import Example
 from g2t_fairseq.models.cge import levi
 from g2t_fairseq.models.cge.augmentation.corpus_frames import CorpusFrames
 from g2t_fairseq.models.cge.augmentation.disguise import Disguiser
 from g2t_fairseq.models.cge.augmentation.neutral import neutral_references
-from g2t_fairseq.models.cge.familiar import Familiar, marked
+from g2t_fairseq.models.cge.known import Known
+from g2t_fairseq.models.cge.marks import marked
+from g2t_fairseq.models.cge.pairs import Pair
 from g2t_fairseq.models.cge.slots import encode_texts
 from g2t_fairseq.models.cge.vocabulary import Vocabulary
 
@@ -35,16 +36,23 @@ _LITERALS = 0.25  # of the objects of made-up predicates
 
 
 class Augmenter:
-    def __init__(
-        self, examples: Sequence[Example], vocabulary: Vocabulary, familiar: Familiar
-    ) -> None:
-        self.vocabulary, self.familiar = vocabulary, familiar
-        self.disguise = Disguiser(examples, vocabulary)
-        self.references = neutral_references(examples, vocabulary)
-        self.frames = CorpusFrames(self.references)
-        self.with_article = _names_with_article(examples, self.disguise.definite, len(vocabulary))
+    """Called with a count and a source of random numbers, it makes so many pairs."""
 
-        facts = sorted({fact for example in examples for fact in example.graph.facts})
+    def __init__(
+        self,
+        pairs: Sequence[Pair],
+        vocabulary: Vocabulary,
+        known: Known,
+        largest_graph: int,
+        english: bool,
+    ) -> None:
+        self.vocabulary, self.known, self.largest_graph = vocabulary, known, largest_graph
+        self.disguise = Disguiser(pairs, vocabulary, english)
+        self.references = neutral_references(pairs, vocabulary, english)
+        self.frames = CorpusFrames(self.references if english else [], vocabulary.layout)
+        self.with_article = _names_with_article(pairs, self.disguise.definite, len(vocabulary))
+
+        facts = sorted({fact for pair in pairs for fact in pair.graph.facts})
         self.subjects = sorted({subject for subject, _, _ in facts})
         self.objects: dict[str, list[str]] = defaultdict(list)
         self.by_kind: dict[str, list[str]] = defaultdict(list)
@@ -53,23 +61,25 @@ class Augmenter:
             self.by_kind[kind_of(obj)].append(obj)
         # Rare predicates need practice too.
         self.predicates = [
-            p for p, own in self.objects.items() for _ in range(int(len(own) ** 0.6))
+            p for p, objects in self.objects.items() for _ in range(int(len(objects) ** 0.6))
         ]
         # A corpus of new facts itself shows how to describe its own predicates.
-        self.shows_new_facts = facts[0] not in (familiar.facts or ())
+        self.shows_new_facts = facts[0] not in (known.facts or ())
 
-    def __call__(self, count: int, random: Random) -> list[Example]:
-        examples = []
+    def __call__(self, count: int, random: Random) -> list[Pair]:
+        made = []
         for _ in range(count):
-            composes = self.familiar.predicates is not None
+            composes = self.known.predicates is not None
             if composes and (not self.references or random.random() < _COMPOSED):
-                examples.append(self.disguise(*self._composed(random), random))
+                made.append(self.disguise(*self._composed(random), random))
             elif self.references:
-                example, target, _ = random.choice(self.references)
-                new = [random.random() < _NEW for _ in example.graph.triples]
-                graph = marked(example.graph, new if any(new) else [True] * len(new), {})
-                examples.append(self.disguise(graph, target, random))
-        return examples
+                pair, target, _ = random.choice(self.references)
+                new = [random.random() < _NEW for _ in pair.graph.triples]
+                graph = marked(
+                    pair.graph, new if any(new) else [True] * len(new), {}, self.vocabulary.layout
+                )
+                made.append(self.disguise(graph, target, random))
+        return made
 
     def _composed(self, random: Random) -> tuple[levi.Levi, list[int]]:
         wordings: dict[str, Wording] = {}
@@ -82,12 +92,14 @@ class Augmenter:
         graph = levi.from_facts(facts, self.vocabulary)
         used = sorted(wordings.keys() & {p for _, p, _ in facts})
         random.shuffle(used)
-        graph = marked(graph, [True] * len(facts), {p: wordings[p] for p in used})
+        graph = marked(
+            graph, [True] * len(facts), {p: wordings[p] for p in used}, self.vocabulary.layout
+        )
         return graph, encode_texts([text], graph, self.vocabulary)[0]
 
     def _facts(self, wordings: dict[str, Wording], random: Random) -> list[Triple]:
         """A connected graph, shaped as real ones are. Made-up predicates go into `wordings`."""
-        sizes = _SIZES[: self.familiar.largest_graph]
+        sizes = _SIZES[: self.largest_graph]
         (size,) = random.choices(range(1, len(sizes) + 1), sizes)
         made_up = random.choice((0, 0.3, 0.6, 1))
         root = random.choice(self.subjects)
@@ -101,13 +113,13 @@ class Augmenter:
                 predicate = random.choice(self.predicates)
                 obj = random.choice(self.objects[predicate])
             if names and kind_of(obj) == "name":
-                chance = random.random()
-                if chance < 0.15:  # one predicate twice, mostly of the same subject
+                draw = random.random()
+                if draw < 0.15:  # one predicate twice, mostly of the same subject
                     earlier, predicate, _ = random.choice([f for f in facts if f[2] in names])
-                    subject = earlier if chance < 0.11 else subject
-                elif chance < 0.22:  # two facts with one object
+                    subject = earlier if draw < 0.11 else subject
+                elif draw < 0.22:  # two facts with one object
                     obj = random.choice(names)
-                elif chance < 0.27:  # a second main subject
+                elif draw < 0.27:  # a second main subject
                     subject, obj = random.choice(self.subjects), random.choice([root, *names])
             size -= (subject, predicate, obj) in facts or (subject == obj and bool(facts))
             if len(facts) < size and (subject, predicate, obj) not in facts:
@@ -125,11 +137,11 @@ class Augmenter:
         return name, random.choice(self.by_kind[kind])
 
 
-def _names_with_article(examples: Sequence[Example], articles: set[int], words: int) -> set[str]:
+def _names_with_article(pairs: Sequence[Pair], articles: set[int], words: int) -> set[str]:
     lead: Counter[str] = Counter()
-    for example in examples:
-        for target in example.targets:
+    for pair in pairs:
+        for target in pair.targets:
             for before, index in zip([None, *target], target, strict=False):
-                if 0 <= index - words < example.graph.entities:
-                    lead[example.graph.names[index - words]] += 1 if before in articles else -1
+                if 0 <= index - words < pair.graph.entities:
+                    lead[pair.graph.names[index - words]] += 1 if before in articles else -1
     return {name for name, count in lead.items() if count > 0 and re.fullmatch(r"[A-Z]\D+", name)}
