@@ -39,7 +39,7 @@ def ready(job: str, rows: list[dict[str, Any]], work: Path) -> Any:
         texts, score = [row["references"] for row in rows], g2t.score
         return lambda: score(texts, texts)
     if job == "describe":
-        describer = g2t.Describer()
+        describer = g2t.Describer("compact")
         return lambda: list(describer.describe_all(row["triples"] for row in rows))
 
     import sides

@@ -1,5 +1,6 @@
 """Describing graphs from Python: load once, describe many."""
 
+import logging
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
@@ -8,30 +9,39 @@ from typing import Any
 import torch
 from numpy.random import SeedSequence
 
-from g2t_fairseq.core.errors import InputError
+from g2t_fairseq.core.errors import InputError, ModelUnavailable
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.record import checked_triples
 from g2t_fairseq.core.settings import Settings
 from g2t_fairseq.decoding.joining import join_pieces
 from g2t_fairseq.decoding.strategies import check_models, generate
-from g2t_fairseq.tasks.checkpoint import SHIPPED, FilePath, load_model, require_one_dictionary
+from g2t_fairseq.models.protocol import Model
+from g2t_fairseq.tasks.checkpoint import load_model, require_one_dictionary
+from g2t_fairseq.tasks.shipped import DEFAULT, OFFLINE, SHIPPED, FilePath, model_path
 
 Triples = Sequence[Sequence[str]]
 _GRAPHS_AT_ONCE = 128
+_log = logging.getLogger(__name__)
 
 
 class Describer:
-    """One or more checkpoints with the same dictionary; by default, the English model."""
+    """Writes descriptions with one or more models, each a shipped model's name or a checkpoint.
+
+    Without any, it uses the default model, or warns and uses `compact` if that cannot be fetched.
+    """
 
     def __init__(
         self, models: FilePath | Sequence[FilePath] = (), *, device: str | None = None
     ) -> None:
-        paths = [models] if isinstance(models, str | os.PathLike) else list(models) or [SHIPPED]
-        self._models = [load_model(path) for path in paths]
-        require_one_dictionary(paths, [model.codec for model in self._models])
-        self._device = torch.device(device or ("cuda" if torch.cuda.is_available() else "cpu"))
-        for model in self._models:
-            model.ready_to_describe(self._device)
+        names = [models] if isinstance(models, str | os.PathLike) else list(models)
+        self._device = _checked_device(device)
+        try:
+            self._models = _loaded(names or [SHIPPED[DEFAULT]], self._device)
+        except ModelUnavailable as error:
+            if names:
+                raise
+            _log.warning("warning: %s; using the %s model instead of %s", error, OFFLINE, DEFAULT)
+            self._models = _loaded([SHIPPED[OFFLINE]], self._device)
 
     @property
     def language(self) -> str:
@@ -66,3 +76,23 @@ class Describer:
             raise InputError("no triples", where)
         largest = min(model.codec.largest_graph for model in self._models)
         return self._models[0].codec.split(graph, largest)
+
+
+def _checked_device(name: str | None) -> torch.device:
+    try:
+        device = torch.device(name or ("cuda" if torch.cuda.is_available() else "cpu"))
+    except RuntimeError:
+        device = None
+    if device is None or device.type not in ("cpu", "cuda"):
+        raise InputError(f"the device must be cpu, cuda or one such as cuda:1, not {name}")
+    if device.type == "cuda" and (device.index or 0) >= torch.cuda.device_count():
+        raise InputError(f"no GPU for the device {name}: torch sees {torch.cuda.device_count()}")
+    return device
+
+
+def _loaded(names: Sequence[FilePath], device: torch.device) -> list[Model]:
+    models = [load_model(model_path(name)) for name in names]
+    require_one_dictionary(names, [model.codec for model in models])
+    for model in models:
+        model.ready_to_describe(device)
+    return models

@@ -13,6 +13,7 @@ from g2t_fairseq.io.outputs import checked_output
 from g2t_fairseq.io.prepared import write_prepared
 from g2t_fairseq.models.cge.pairs import Pair, learn_vocabulary
 from g2t_fairseq.models.cge.vocabulary import Vocabulary
+from g2t_fairseq.tasks.shipped import model_path
 
 
 def prepare(
@@ -50,7 +51,7 @@ def prepare(
     if model is not None:
         from g2t_fairseq.tasks.checkpoint import read_checkpoint  # loads torch
 
-        kept = read_checkpoint(model).codec.corpus_vocabulary
+        kept = read_checkpoint(model_path(model)).codec.corpus_vocabulary
     vocabulary = Vocabulary.from_state(kept) if kept else learn_vocabulary(training, merges)
     splits |= seen_and_unseen(splits)
     rows = {

@@ -3,11 +3,14 @@
 import contextlib
 import io
 import json
+import logging
 import os
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 from types import SimpleNamespace
+from unittest import mock
 
 import pytest
 
@@ -49,6 +52,26 @@ def g2t(*words):
     with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
         status = main([str(word) for word in words])
     return SimpleNamespace(returncode=status, stdout=out.getvalue(), stderr=err.getvalue())
+
+
+def fairseq(command, *words):
+    """`fairseq-train` or `fairseq-generate` in this process, which saves importing torch again.
+    Bad input raises InputError."""
+    out = io.StringIO()
+    handler = logging.StreamHandler(out)
+    handler.setFormatter(logging.Formatter("| %(name)s | %(message)s"))
+    with (
+        mock.patch.multiple(sys, argv=[command, *map(str, words)], excepthook=sys.excepthook),
+        mock.patch.object(logging.root, "handlers", [handler]),
+        contextlib.redirect_stdout(out),
+    ):
+        level = logging.root.level
+        logging.root.setLevel(logging.INFO)
+        try:
+            import_module(f"fairseq_cli.{command}").cli_main()
+        finally:
+            logging.root.setLevel(level)
+    return SimpleNamespace(stdout=out.getvalue())
 
 
 def assert_refused(done, *phrases):

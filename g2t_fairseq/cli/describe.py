@@ -8,7 +8,9 @@ from itertools import tee
 from g2t_fairseq.core.language import ENGLISH
 from g2t_fairseq.core.record import Record, to_json
 from g2t_fairseq.core.settings import STRATEGIES, Settings
+from g2t_fairseq.core.text import tidy
 from g2t_fairseq.io.readers import FORMATS, read_graphs
+from g2t_fairseq.tasks.shipped import DEFAULT, SHIPPED
 
 _OPTIONS = {
     "seed": "the same seed gives the same texts",
@@ -36,9 +38,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--model",
         action="append",
         default=[],
-        metavar="CKPT",
-        help="a checkpoint in place of the English model; repeat it for an ensemble",
+        metavar="NAME|CKPT",
+        help=f"one of {', '.join(SHIPPED)} (default: {DEFAULT}), or a checkpoint;"
+        " repeat it for an ensemble",
     )
+    parser.add_argument("--device", help="cpu or cuda (default: a GPU if there is one)")
     parser.add_argument("--strategy", choices=STRATEGIES, default=Settings.strategy)
     parser.add_argument("--format", choices=["text", "jsonl"], default="text", help="of the output")
     parser.add_argument("--input-format", choices=FORMATS, help="if the file does not show it")
@@ -62,7 +66,7 @@ def run(args: argparse.Namespace) -> None:
 
     from g2t_fairseq.describer import Describer
 
-    describer = Describer(args.model)
+    describer = Describer(args.model, device=args.device)
     sets = describer.describe_all((record.triples for record in ahead), **options)
     progress = tqdm(
         zip(sets, records, strict=True), total=total, unit="graph", delay=3, disable=None
@@ -72,8 +76,8 @@ def run(args: argparse.Namespace) -> None:
             _warn_of_omissions(record, texts[0])
         if args.format == "jsonl":
             print(to_json(record.with_fields(descriptions=texts)))
-        else:
-            print("\n" * bool(number) + "\n".join(texts))
+        else:  # a text is a line, even if it has several paragraphs
+            print("\n" * bool(number) + "\n".join(map(tidy, texts)))
 
 
 def _warn_of_omissions(record: Record, best: str) -> None:

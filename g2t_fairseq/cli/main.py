@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Sequence
 
 from g2t_fairseq import __version__
-from g2t_fairseq.cli import check, coherence, describe, export, prepare, report, score
+from g2t_fairseq.cli import check, coherence, describe, download, export, prepare, report, score
 from g2t_fairseq.cli.options import add_encoding
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.io.files import ENCODING
@@ -22,6 +22,7 @@ COMMANDS = {
     "coherence": coherence,
     "prepare": prepare,
     "export": export,
+    "download": download,
 }
 
 

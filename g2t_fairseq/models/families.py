@@ -1,6 +1,7 @@
 """The model families. Importing a family's model module registers its architectures."""
 
-import g2t_fairseq.models.cge.model  # noqa: F401
+import g2t_fairseq.models.cge.model
+import g2t_fairseq.models.t5.model  # noqa: F401
 from g2t_fairseq.models.codec import Codec
 from g2t_fairseq.models.protocol import ARCHITECTURES
 

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Sequence
 from dataclasses import fields
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
@@ -15,9 +14,7 @@ from g2t_fairseq.io.stored import CHECKPOINT
 from g2t_fairseq.models.codec import Codec
 from g2t_fairseq.models.families import ARCHITECTURES, codec_class
 from g2t_fairseq.models.protocol import Model
-
-FilePath = str | os.PathLike[str]
-SHIPPED = Path(__file__).parents[1] / "pretrained" / "en.pt"
+from g2t_fairseq.tasks.shipped import SHIPPED, FilePath, model_path
 
 
 class Checkpoint(NamedTuple):
@@ -85,14 +82,18 @@ def load_model(path: FilePath) -> Model:
             model = architecture(cfg, checkpoint.codec)
         model.load_state_dict(checkpoint.state["model"])
         return model.eval()
+    except InputError:
+        raise
     except (KeyError, TypeError, ValueError, RuntimeError):
         raise InputError(CHECKPOINT.damaged, path) from None
 
 
 def export(checkpoint: FilePath | None, out: FilePath) -> None:
-    """Copy a checkpoint, or the English model, with only what generating and fine-tuning need."""
-    path = checked_output(out, [checkpoint or SHIPPED])
-    state, codec = read_checkpoint(checkpoint or SHIPPED)
+    """Copy a checkpoint or a shipped model with only what generating and fine-tuning need.
+    None is the compact model."""
+    source = model_path(checkpoint) if checkpoint else SHIPPED["compact"]
+    path = checked_output(out, [source])
+    state, codec = read_checkpoint(source)
     small = {
         "cfg": {"model": state["cfg"]["model"], "task": {"_name": "graph_to_text"}},
         "model": {name: weights.half() for name, weights in state["model"].items()},

@@ -1,4 +1,4 @@
-"""The English model, as a new user meets it."""
+"""The compact model, as a new user meets it."""
 
 import itertools
 import json
@@ -12,19 +12,28 @@ from support import ROOT, assert_refused, g2t, generated, parse_records, run, wr
 from g2t_fairseq import Describer, InputError, check, read_graphs
 from g2t_fairseq.core.graph import named
 from g2t_fairseq.english.forms import forms_of
-from g2t_fairseq.tasks.checkpoint import SHIPPED
+from g2t_fairseq.tasks.shipped import SHIPPED
 
 OWN_GRAPHS = ROOT / "benchmarks" / "own_graphs.txt"
+COMPACT = SHIPPED["compact"]
 ADA = [["Ada_Lovelace", "birthPlace", "London"]]
 
 
 @pytest.fixture(scope="module")
 def describer():
-    return Describer()
+    return Describer("compact")
 
 
 def test_the_first_command(tmp_path):
-    done = run("g2t", "describe", "-", input="Ada_Lovelace | birthPlace | London\n", cwd=tmp_path)
+    done = run(
+        "g2t",
+        "describe",
+        "-",
+        "--model",
+        "compact",
+        input="Ada_Lovelace | birthPlace | London\n",
+        cwd=tmp_path,
+    )
     texts = done.stdout.splitlines()
     assert (len(set(texts)), texts[0], done.stderr) == (3, "Ada Lovelace was born in London.", "")
     assert set(texts[1:]) <= {
@@ -37,8 +46,8 @@ def test_the_first_command(tmp_path):
 
 
 def test_the_model_is_small_and_names_no_path():
-    assert SHIPPED.stat().st_size <= 15_000_000
-    assert "/" not in str(torch.load(SHIPPED)["cfg"])
+    assert COMPACT.stat().st_size <= 15_000_000
+    assert "/" not in str(torch.load(COMPACT)["cfg"])
 
 
 def test_names_from_other_domains_are_exact(describer):
@@ -84,7 +93,20 @@ def test_a_large_graph_keeps_every_fact_in_order(describer):
 def test_command_passes_keys_on_and_agrees_with_the_function(describer, tmp_path):
     record = {"id": "7", "note": {"a": "\u2028"}, "triples": ADA, "descriptions": ["old"]}
     file = write_records(tmp_path / "a.jsonl", [record])
-    done = g2t("describe", file, "-n", 2, "--seed", 5, "--strategy", "top-k", "--format", "jsonl")
+    done = g2t(
+        "describe",
+        file,
+        "--model",
+        "compact",
+        "-n",
+        2,
+        "--seed",
+        5,
+        "--strategy",
+        "top-k",
+        "--format",
+        "jsonl",
+    )
     texts = describer.describe(ADA, 2, seed=5, strategy="top-k")
     assert parse_records(done.stdout) == [record | {"descriptions": texts}]
 
@@ -111,7 +133,9 @@ def test_warns_of_an_omission(tmp_path, monkeypatch):
     monkeypatch.setattr(
         Describer, "describe_all", lambda _, graphs, **__: (["Ada."] for _ in graphs)
     )
-    done = g2t("describe", write_records(tmp_path / "a.jsonl", [{"triples": ADA}]))
+    done = g2t(
+        "describe", write_records(tmp_path / "a.jsonl", [{"triples": ADA}]), "--model", "compact"
+    )
     assert done.stdout == "Ada.\n"
     assert "line 1: the best description omits Ada Lovelace | birth place | London" in done.stderr
 
@@ -120,7 +144,7 @@ def test_own_models_of_two_sizes(trained, narrower, tmp_path):
     file = write_records(tmp_path / "a.jsonl", [{"triples": ADA}])
     done = g2t("describe", file, "--model", trained.path, "--model", narrower)
     assert [("London" in text) for text in done.stdout.splitlines()] == [True] * 3
-    assert_refused(g2t("describe", file, "--model", SHIPPED, "--model", narrower), "dictionaries")
+    assert_refused(g2t("describe", file, "--model", "compact", "--model", narrower), "dictionaries")
 
 
 def test_refusals_write_nothing(tmp_path, describer):
@@ -201,7 +225,7 @@ def test_a_chain_of_new_facts_keeps_each_with_its_subject(describer):
 
 
 def test_fairseq_prints_a_lone_new_facts_texts_too(describer):
-    flags = ["--user-dir", "g2t_fairseq", "--path", SHIPPED, "--strategy", "select", "--nbest", 3]
+    flags = ["--user-dir", "g2t_fairseq", "--path", COMPACT, "--strategy", "select", "--nbest", 3]
     done = run("fairseq-interactive", *flags, input="Zed | treats | Gout\n")
     assert generated(done.stdout) == [describer.describe([["Zed", "treats", "Gout"]])]
 

@@ -2,11 +2,8 @@
 
 import pytest
 import torch
-from fairseq import options
 from fairseq.dataclass import FairseqDataclass
-from fairseq.dataclass.utils import convert_namespace_to_omegaconf
-from fairseq_cli import generate, train
-from support import PLUGIN, generated
+from support import PLUGIN, fairseq, generated
 
 from g2t_fairseq import Describer
 from g2t_fairseq.core.graph import Graph
@@ -30,20 +27,13 @@ class Parrot(Model):
         return [[Text(liked.join(g.facts[0]), 0, [0.0])] * search.count for g in graphs]
 
 
-def config(parser, *words):
-    return convert_namespace_to_omegaconf(options.parse_args_and_arch(parser, [*map(str, words)]))
-
-
 @pytest.fixture(scope="module")
 def checkpoint(data, tmp_path_factory):
     """Training teaches it the commonest byte, a space, with which it then joins a fact's parts."""
     folder = tmp_path_factory.mktemp("parrot")
     flags = "--arch parrot --criterion kl_threshold_cross_entropy --optimizer sgd --lr 1"
     flags += " --max-update 3 --max-tokens 4000 --num-workers 0 --best-checkpoint-metric bleu"
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("sys.excepthook", None)  # the plugin replaces it
-        parser = options.get_training_parser()
-        train.main(config(parser, data.folder, *PLUGIN, *flags.split(), "--save-dir", folder))
+    fairseq("train", data.folder, *PLUGIN, *flags.split(), "--save-dir", folder)
     return folder / "checkpoint_best.pt"
 
 
@@ -53,9 +43,7 @@ def test_it_describes_under_every_strategy(checkpoint, strategy):
     assert texts == ["Zed knows Ada"] * 2
 
 
-def test_fairseq_generate_runs_it(checkpoint, data, tmp_path, monkeypatch):
-    monkeypatch.setattr("sys.excepthook", None)
-    flags = ["--path", checkpoint, "--strategy", "select", "--results-path", tmp_path]
-    generate.main(config(options.get_generation_parser(), data.folder, *PLUGIN, *flags))
-    texts = generated((tmp_path / "generate-test.txt").read_text("utf-8"))
+def test_fairseq_generate_runs_it(checkpoint, data):
+    flags = ["--path", checkpoint, "--strategy", "select"]
+    texts = generated(fairseq("generate", data.folder, *PLUGIN, *flags).stdout)
     assert texts == [[" ".join(Graph.of(r.triples).facts[0])] for r in data.records("test")]

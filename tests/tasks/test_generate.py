@@ -5,7 +5,17 @@ import shutil
 
 import pytest
 import torch
-from support import PLUGIN, SAMPLE, assert_refused, g2t, generated, logged, read_records, run
+from support import (
+    PLUGIN,
+    SAMPLE,
+    assert_refused,
+    fairseq,
+    g2t,
+    generated,
+    logged,
+    read_records,
+    run,
+)
 
 from g2t_fairseq import InputError
 from g2t_fairseq.core.names import entity_name
@@ -13,8 +23,8 @@ from g2t_fairseq.io.prepared import Prepared
 from g2t_fairseq.tasks.checkpoint import read_checkpoint
 
 
-def generate(folder, path, *flags, **options):
-    return run("fairseq-generate", folder, *PLUGIN, "--path", path, *flags, **options)
+def generate(folder, path, *flags):
+    return fairseq("generate", folder, *PLUGIN, "--path", path, *flags)
 
 
 def test_latent_sampling_repeats_and_scores_as_validation_did(data, trained, tmp_path):
@@ -88,7 +98,7 @@ def test_one_file_describes_names_in_any_script(trained, tmp_path, flags):
 
 def test_checkpoint_of_other_data(trained, tmp_path):
     g2t("prepare", SAMPLE, "--out", tmp_path, "--merges", 299)
-    done = generate(tmp_path, trained.path, check=False)
+    done = run("fairseq-generate", tmp_path, *PLUGIN, "--path", trained.path, check=False)
     assert_refused(done, trained.path, "does not match the prepared data")
 
 
@@ -120,7 +130,8 @@ def test_foreign_checkpoints(trained, tmp_path, change, cause):
 
 def test_truncated_checkpoint(data, trained, tmp_path):
     (tmp_path / "cut.pt").write_bytes(trained.path.read_bytes()[:5000])
-    assert_refused(generate(data.folder, tmp_path / "cut.pt", check=False), "cut.pt", "damaged")
+    with pytest.raises(InputError, match=r"cut\.pt: .*damaged"):
+        generate(data.folder, tmp_path / "cut.pt")
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from support import (
     SAMPLE,
     TRAIN,
     assert_refused,
+    fairseq,
     g2t,
     generated,
     logged,
@@ -33,8 +34,8 @@ def test_memorises_a_tiny_set(tmp_path):
     for split in ("train", "dev", "test"):
         write_records(tmp_path / f"{split}.jsonl", records)
     g2t("prepare", tmp_path, "--out", tmp_path / "data")
-    done = run(
-        "fairseq-train", tmp_path / "data", *TRAIN, "--arch", "cge", "--max-update", 120,
+    done = fairseq(
+        "train", tmp_path / "data", *TRAIN, "--arch", "cge", "--max-update", 120,
         "--dropout", 0, "--augment", 0, "--save-dir", tmp_path, "--save-interval", 120,
         "--validate-interval", 120, "--best-checkpoint-metric", "bleu",
     )  # fmt: skip
@@ -43,7 +44,7 @@ def test_memorises_a_tiny_set(tmp_path):
         (0.02 / 3.6, 0.01, 0.005, 0), rel=1e-3
     )
     flags = [tmp_path / "data", *PLUGIN, "--path", tmp_path / "checkpoint_best.pt"]
-    assert generated(run("fairseq-generate", *flags).stdout) == [r["references"] for r in records]
+    assert generated(fairseq("generate", *flags).stdout) == [r["references"] for r in records]
     assert_refused(run("fairseq-generate", *flags, "--sampling-latent", check=False), "cge_vae")
 
 
@@ -99,8 +100,8 @@ def test_two_processes_and_their_resume_equal_one_process(data, tmp_path):
     ],
 )
 def test_half_precision_learns(data, tmp_path, flags):
-    done = run(
-        "fairseq-train", data.folder, *TRAIN, *flags.split(), "--max-epoch", 2, "--no-save",
+    done = fairseq(
+        "train", data.folder, *TRAIN, *flags.split(), "--max-epoch", 2, "--no-save",
         "--max-update", 100, "--eval-texts", "--validate-interval", 2, "--posterior", "plan",
     )  # fmt: skip
     first, second = (float(each["train_nll_loss"]) for each in logged(done.stdout, "train"))
@@ -109,8 +110,8 @@ def test_half_precision_learns(data, tmp_path, flags):
 
 
 def test_published_size(data, tmp_path):
-    run(
-        "fairseq-train", data.folder, *PLUGIN, "--arch", "cge_vae_published", "--optimizer", "adam",
+    fairseq(
+        "train", data.folder, *PLUGIN, "--arch", "cge_vae_published", "--optimizer", "adam",
         "--criterion", "kl_threshold_cross_entropy", "--max-tokens", 200, "--max-update", 1,
         "--save-dir", tmp_path, "--no-save-optimizer-state", "--disable-validation",
     )  # fmt: skip

@@ -1,0 +1,19 @@
+"""The options of `--arch t5_vae`."""
+
+from dataclasses import dataclass
+
+from fairseq.dataclass import FairseqDataclass
+
+from g2t_fairseq.models.options import option
+
+
+@dataclass
+class T5Config(FairseqDataclass):
+    """The backbone, and what is trained of it."""
+
+    backbone: str = option("google/flan-t5-base", "a T5 model on Hugging Face, or a folder")
+    adapter_rank: int = option(16, "of the low-rank adapters; 0 trains the whole backbone")
+    dropout: float = option(0.05, "dropout on each sublayer's output")
+    style: str = option(
+        "Prose", "the word that opens the input, except where a record has a `style` of its own"
+    )
