@@ -96,6 +96,7 @@ setup(
     extras_require={
         "coherence": ["spacy>=3.8,<3.9", "natasha>=1.6", "pymorphy3", "scikit-learn>=1.3"],
         "plot": ["matplotlib"],
+        "metrics": ["nltk>=3.9"],
         "serve": ["fastapi>=0.115", "uvicorn"],
         "ray": ["ray[data]>=2.49"],
         "dev": [
@@ -109,6 +110,7 @@ setup(
             "mypy",
             "import-linter",
             "pandas",
+            "nltk>=3.9",
         ],
     },
     entry_points={"console_scripts": ["g2t = g2t_fairseq.cli.main:main"]},

@@ -17,6 +17,7 @@ _PUBLIC = {
     "write_report": "report.page",
     "multi_score": "metrics.multi_score",
     "score": "metrics.scores",
+    "compare": "metrics.comparison",
     "Coherence": "coherence.api",
     "entity_grid": "coherence.api",
     "train_coherence": "coherence.api",

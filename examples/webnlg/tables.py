@@ -16,10 +16,11 @@ from g2t_fairseq import InputError, check
 from g2t_fairseq.core.record import Record
 from g2t_fairseq.io.corpus import read_corpus, seen_and_unseen
 from g2t_fairseq.io.files import ENCODING
-from g2t_fairseq.io.text_sets import Column, Entry, align, read_column
+from g2t_fairseq.io.text_files import Column, Entry, read_column
+from g2t_fairseq.io.text_sets import align
 from g2t_fairseq.metrics.bootstrap import estimates
+from g2t_fairseq.metrics.catalogue import METRICS as CATALOGUE
 from g2t_fairseq.metrics.protocols import PAPER
-from g2t_fairseq.metrics.scores import LABELS
 from g2t_fairseq.metrics.statistics import scores_of, statistics
 
 # Each tests a claim of the paper's, or of ours.
@@ -34,6 +35,7 @@ PAIRS = (
     ("select-vae", "stochastic-ensemble"),
 )
 KINDS = ("spelling", "omission", "repetition", "addition")
+_LABELS = [CATALOGUE[metric].label for metric in METRICS]
 _SCORER = partial(scores_of, protocol=PAPER)
 
 
@@ -63,7 +65,7 @@ class Results:
             if published:
                 cells = [ours + theirs for ours, theirs in zip(cells, published, strict=True)]
             rows.append([row.title, *cells])
-        return _table([LANGUAGES[self.lang], *(LABELS[metric] for metric in METRICS)], rows)
+        return _table([LANGUAGES[self.lang], *_LABELS], rows)
 
     def differences(self) -> str:
         """The table of the differences between PAIRS, with their p-values."""
@@ -75,19 +77,20 @@ class Results:
                     f"{found[m].value - base[m].value:+.2f} (p {found[m].p:.3f})" for m in METRICS
                 ]
                 rows.append([f"`{name}` less `{other}`", *cells])
-        return _table([LANGUAGES[self.lang], *(LABELS[metric] for metric in METRICS)], rows)
+        return _table([LANGUAGES[self.lang], *_LABELS], rows)
 
     def mistakes(self) -> str:
         """The table of how many texts have each kind of finding."""
         rows = []
         titles = {ROWS[name].title: (name, sets) for name, sets in self.texts.items()}
         titles["The references"] = ("", [record.references for record in self.records])
-        for title, (name, texts) in titles.items():
-            found = [
-                {finding["kind"] for finding in findings}
-                for record, sets in zip(self.records, texts, strict=True)
-                for findings in check(record.triples, sets)
-            ]
+        kinds_of = []  # by graph and text, since rows share many of their texts
+        for index, record in enumerate(self.records):
+            distinct = list({text for _, sets in titles.values() for text in sets[index]})
+            checked = zip(distinct, check(record.triples, distinct), strict=True)
+            kinds_of.append({text: {f["kind"] for f in findings} for text, findings in checked})
+        for title, (name, sets) in titles.items():
+            found = [kinds_of[index][text] for index, texts in enumerate(sets) for text in texts]
             cells = [f"{100 * fmean(kind in kinds for kinds in found):.1f}%" for kind in KINDS]
             for place, rate in enumerate(PUBLISHED_MISTAKES.get(name, ())):
                 cells[place] += f" ({rate:.0%})"

@@ -8,7 +8,17 @@ import warnings
 from collections.abc import Sequence
 
 from g2t_fairseq import __version__
-from g2t_fairseq.cli import check, coherence, describe, download, export, prepare, report, score
+from g2t_fairseq.cli import (
+    check,
+    coherence,
+    compare,
+    describe,
+    download,
+    export,
+    prepare,
+    report,
+    score,
+)
 from g2t_fairseq.cli.options import add_encoding
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.io.files import ENCODING
@@ -18,6 +28,7 @@ COMMANDS = {
     "describe": describe,
     "check": check,
     "score": score,
+    "compare": compare,
     "report": report,
     "coherence": coherence,
     "prepare": prepare,

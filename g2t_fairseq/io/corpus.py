@@ -38,7 +38,7 @@ def _corpora(folder: Folder, depth: int = _SEARCH_DEPTH) -> Iterator[Folder]:
 def _choose(root: Folder, lang: str | None) -> Folder:
     found = list(_corpora(root))
     if len(found) > 1:  # the official repository: take the release that the paper used
-        wanted = "release_v3.0/ru" if lang == "ru" else "webnlg_challenge_2017"
+        wanted = "webnlg_challenge_2017" if lang in (None, "en") else f"release_v3.0/{lang}"
         by_release = [f for f in found if PurePath(str(f)).match(wanted)]
         found = by_release or [f for f in found if f.name == (lang or "en")] or found
     if not found:
@@ -61,7 +61,9 @@ def _read_webnlg(folder: Folder, split: str, lang: str | None, encoding: str) ->
     files = list(_xml_files(folder))
     if split == "test" and len(files) > 1:
         files = [file for file in files if _TEST_FILE.match(file.name.lower())] or files
-    records = [r for file in files for r in read_xml(read_lines(file, encoding), file, lang)]
+    records: list[Record] = []
+    for file in files:  # only a test set may come without references
+        records += read_xml(read_lines(file, encoding), file, lang, for_references=split != "test")
     if len(files) > 1:  # each file counts its entries from 1
         records = [Record(r.fields | {"id": str(n)}, r.where) for n, r in enumerate(records, 1)]
     return records
@@ -70,7 +72,7 @@ def _read_webnlg(folder: Folder, split: str, lang: str | None, encoding: str) ->
 def read_corpus(
     source: str | os.PathLike[str], lang: str | None, encoding: str
 ) -> dict[str, list[Record]]:
-    """The records of train, dev and, if there is one, test."""
+    """The records of train, dev and, if there is one, test. `lang` is any language code."""
     path = Path(source)
     if not path.exists():
         raise InputError("no such file or folder", path)
@@ -78,6 +80,8 @@ def read_corpus(
         folder = _choose(path if path.is_dir() else zipfile.Path(path), lang)
     except zipfile.BadZipFile:
         raise InputError("neither a folder nor a complete zip file", path) from None
+    if folder.name == "webnlg_challenge_2017" and (lang or "en").partition("-")[0] != "en":
+        raise InputError("WebNLG 2017 is English; Russian is in release_v3.0/ru", folder)
     children = _children(folder)
     splits = {}
     for split in SPLITS:
@@ -89,8 +93,6 @@ def read_corpus(
             raise InputError(f"found neither {split}.jsonl nor a {split} folder", folder)
         if splits.get(split) == []:
             raise InputError("holds no graphs", file or children[split])
-    if lang == "ru" and folder.name == "webnlg_challenge_2017":
-        raise InputError("WebNLG 2017 is English; Russian is in release_v3.0/ru", folder)
     return splits
 
 

@@ -16,18 +16,22 @@ from g2t_fairseq.io.files import Source, name_of, place
 from g2t_fairseq.io.read_typed import parse_triple
 
 XML_START = re.compile(r"<(\?xml|!|(benchmark|entries|entry)[\s>])", re.IGNORECASE)
+# The enriched corpus puts these into a <lex>, beside the <text> that is the reference.
+_ANNOTATIONS = ("sortedtripleset", "references", "template", "lexicalization", "tree")
 
 
 class _Entries(ContentHandler):
     """Collects a record for each <entry>. `line` is the line being parsed."""
 
-    def __init__(self, source: Source, lang: str | None) -> None:
+    def __init__(self, source: Source, lang: str | None, for_references: bool) -> None:
         super().__init__()
-        self.source, self.lang = source, lang
-        self.line = self.depth = 0
+        self.source, self.for_references = source, for_references
+        self.lang = lang and _tag(lang)
+        self.line = self.depth = self.annotation_depth = 0
         self.finished: list[Record] = []
         self.fields: dict[str, Any] = {}
         self.texts: list[tuple[str, str]] = []  # language and text
+        self.languages: set[str] = set()  # of all texts so far
         self.content: list[str] = []
         self.entry_place = self.text_lang = ""
 
@@ -41,10 +45,14 @@ class _Entries(ContentHandler):
             self.fields = {key: value for key, value in given.items() if value} | {"triples": []}
             self.texts, self.entry_place = [], here
         elif name in ("mtriple", "lex"):
-            self.content, self.text_lang = [], attrs.get("lang", "").lower()
+            self.content = []
+            self.text_lang = _tag(attrs.get("lang") or attrs.get("xml:lang", ""))
+        elif name in _ANNOTATIONS:
+            self.annotation_depth += 1
 
     def characters(self, content: str) -> None:
-        self.content.append(content)
+        if not self.annotation_depth:
+            self.content.append(content)
 
     def endElement(self, name: str) -> None:
         self.depth -= 1
@@ -52,19 +60,56 @@ class _Entries(ContentHandler):
         if name == "mtriple" and self.fields:
             triple = parse_triple("".join(self.content), place(self.source, self.line))
             self.fields["triples"].append(list(triple))
-        elif name == "lex":
-            self.texts.append((self.text_lang, "".join(self.content).strip()))
+        elif name == "lex" and (text := "".join(self.content).strip()):
+            self.texts.append((self.text_lang, text))
+        elif name in _ANNOTATIONS:
+            self.annotation_depth -= 1
         elif name == "entry":
-            # The Russian corpus holds the English originals too.
-            lang = self.lang or next((lang for lang, _ in self.texts if lang == "ru"), "en")
-            texts = [text for given, text in self.texts if given in (lang, "") and text]
-            self.finished.append(Record(self.fields | {"references": texts}, self.entry_place))
+            fields = self.fields | {"references": self._references()}
+            self.finished.append(Record(fields, self.entry_place))
             self.fields = {}
 
+    def _references(self) -> list[str]:
+        """The entry's texts in the wanted language."""
+        if not any(lang for lang, _ in self.texts):
+            return [text for _, text in self.texts]
+        # Beside its translations, a text without a language is WebNLG's English original.
+        texts = [(lang or "en", text) for lang, text in self.texts]
+        self.languages.update(lang for lang, _ in texts)
+        wanted = self.lang or self._only_language()
+        return [text for lang, text in texts if wanted in (lang, lang.partition("-")[0])]
 
-def read_xml(lines: Iterable[str], source: Source, lang: str | None = None) -> Iterator[Record]:
-    """Records with the references in `lang`: by default Russian where there is any."""
-    entries = _Entries(source, lang)
+    def _only_language(self) -> str | None:
+        if self.languages == {"en", "ru"}:  # the Russian corpus holds the English originals too
+            return "ru"
+        if len(self.languages) == 1:
+            return min(self.languages)
+        if self.for_references:
+            cause = f"references in several languages ({', '.join(sorted(self.languages))})"
+            raise InputError(f"{cause}; choose one with --lang", self.entry_place)
+        return None
+
+    def require_language(self) -> None:
+        """Refuse a file whose references are all in other languages than the wanted one."""
+        known = self.languages | {lang.partition("-")[0] for lang in self.languages}
+        if self.for_references and self.lang and known and self.lang not in known:
+            cause = f"no references in {self.lang}, only in {', '.join(sorted(self.languages))}"
+            raise InputError(cause, name_of(self.source))
+
+
+def _tag(lang: str) -> str:
+    return lang.strip().lower().replace("_", "-")
+
+
+def read_xml(
+    lines: Iterable[str], source: Source, lang: str | None = None, *, for_references: bool = False
+) -> Iterator[Record]:
+    """Records with the references in `lang`, or by default in the file's one language.
+
+    If that leaves the language open, the records have no references. A caller that reads the file
+    `for_references` gets a message instead.
+    """
+    entries = _Entries(source, lang, for_references)
     parser = create_parser()
     parser.setContentHandler(entries)
     started = False
@@ -89,3 +134,4 @@ def read_xml(lines: Iterable[str], source: Source, lang: str | None = None) -> I
     yield from entries.finished
     if not found and not entries.finished:
         raise InputError("no <entry> in this XML; is it WebNLG's?", name_of(source))
+    entries.require_language()

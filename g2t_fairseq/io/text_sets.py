@@ -1,73 +1,120 @@
-"""Reading each graph's outputs and references from files, and pairing them."""
+"""Lining up systems' outputs with the references and the graphs, across files."""
 
-import re
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import PurePath
 
 from g2t_fairseq.core.errors import InputError
-from g2t_fairseq.core.record import Record, Triple, checked_texts
-from g2t_fairseq.io.files import Source, name_of, place, read_lines, suffix_of
-from g2t_fairseq.io.read_json import JSON_START, read_json
-from g2t_fairseq.io.read_xml import XML_START, read_xml
-
-_FAIRSEQ_LINE = re.compile(r"([DHS])-(\d+)\t(?:(?:-?[\d.]+(?:e[-+]?\d+)?|-?inf)(?:\t|$))?(.*)")
-_FAIRSEQ_LOG = re.compile(r"\d{4}-\d\d-\d\d [\d:]+ \| [A-Z]+ \| fairseq")
+from g2t_fairseq.core.graph import named
+from g2t_fairseq.core.record import Triple
+from g2t_fairseq.io.files import ENCODING, Source, name_of
+from g2t_fairseq.io.text_files import Column, Entry, in_groups, read_column
 
 
-class Entry(NamedTuple):
-    """One graph's texts in one file."""
+@dataclass
+class AlignedTexts:
+    """Lists with an item for each graph. What no file gives is an empty list, or None."""
 
-    id: str | None
-    texts: list[str]
-    where: str
-    record: Record | None = None
-
-
-class Column(NamedTuple):
-    """One file's entries."""
-
-    name: str
-    entries: list[Entry]
-    plain: bool  # a text a line, in which case blank lines at the end may mean nothing
+    systems: dict[str, list[list[str]]]
+    references: list[list[str]]
+    triples: list[list[Triple]]
+    ids: list[str | None]
+    categories: list[str | None]
 
 
-def read_column(source: Source, key: str, encoding: str) -> Column:
-    """`key` is the records' field to take: descriptions or references."""
-    lines = list(read_lines(source, encoding))
-    first = next((line.strip() for line in lines if line.strip()), "")
-    name = name_of(source)
-    if suffix_of(source) == ".xml" or XML_START.match(first):
-        records = read_xml(lines, source)
-    elif suffix_of(source) in (".json", ".jsonl") or JSON_START.match(first):
-        records = read_json(lines, source)
-    elif any(_FAIRSEQ_LINE.match(line) or _FAIRSEQ_LOG.match(line) for line in lines):
-        if key != "descriptions":
-            raise InputError("fairseq's output has only one reference; give the split's file", name)
-        return Column(name, _fairseq_entries(lines, source), plain=False)
-    else:
-        places = [place(source, number) for number in range(1, len(lines) + 1)]
-        texts = zip(lines, places, strict=True)
-        return Column(name, [Entry(None, checked_texts(t, key, at), at) for t, at in texts], True)
-    entries = []
-    for record in records:
-        record.require(key)
-        entries.append(Entry(record.id, getattr(record, key), record.where, record))
-    return Column(name, entries, plain=False)
+def read_test_set(
+    systems: Mapping[str, Sequence[Source]],
+    reference_files: Sequence[Source],
+    *,
+    lang: str | None = None,
+    grouped: bool = False,
+    partial: bool = False,
+    encoding: str = ENCODING,
+) -> AlignedTexts:
+    """Each named system's outputs, which are the texts of all its files together.
+
+    Graphs and references come from `reference_files`, or else from the systems' own records. Plain
+    references are `grouped` if blank lines part the graphs. Unless they may be `partial`, either
+    every graph has a reference or none has.
+    """
+    given = [read_column(file, "references", encoding, lang) for file in reference_files]
+    given = [in_groups(column) if grouped and column.plain else column for column in given]
+    produced = [
+        read_column(file, "descriptions", encoding) for files in systems.values() for file in files
+    ]
+    try:
+        # A system's own files go together line by line; several systems follow the references.
+        alone = len(systems) == 1 and not partial
+        aligned = align([*given, *produced], first=produced if alone else ())
+        found = _shared_parts(aligned, len(given), partial)
+    except InputError as error:
+        graphs = _needed_length(produced[0])
+        if any(column.plain and len(in_groups(column).entries) == graphs for column in given):
+            hint = "if blank lines part each graph's references, add --ref-groups"
+            raise InputError(f"{error}; {hint}") from None
+        raise
+    for row in () if alone else zip(*aligned, strict=True):
+        _require_one_graph(row)
+    columns = iter(aligned[len(given) :])
+    for name, files in systems.items():
+        found.systems[name] = _output_sets([next(columns) for _ in files])
+    return found
 
 
-def _fairseq_entries(lines: list[str], source: Source) -> list[Entry]:
-    """The D- lines, or failing those the H- lines, in the order of the split."""
-    found = [(n, m) for n, line in enumerate(lines, 1) if (m := _FAIRSEQ_LINE.match(line))]
-    kind = "D" if any(match[1] == "D" for _, match in found) else "H"
-    entries: dict[int, Entry] = {}
-    for number, match in found:
-        if match[1] == kind:
-            entry = entries.setdefault(int(match[2]), Entry(None, [], place(source, number)))
-            entry.texts.append(match[3])
-    for index in range(len(entries) or 1):
-        if index not in entries:
-            raise InputError(f"no D-{index} line; did fairseq-generate finish?", name_of(source))
-    return [entries[index] for index in range(len(entries))]
+def _shared_parts(aligned: list[list[Entry]], reference_files: int, partial: bool) -> AlignedTexts:
+    """All but the outputs. The first columns are the references'."""
+    found = AlignedTexts({}, [], [], [], [])
+    has_references = any(entry.texts for column in aligned[:reference_files] for entry in column)
+    for row in zip(*aligned, strict=True):
+        records = [entry.record for entry in row if entry.record]
+        if has_references:
+            texts = [text for entry in row[:reference_files] for text in entry.texts]
+        else:
+            texts = next((record.references for record in records if record.references), [])
+        found.references.append([text for text in texts if text.strip()])
+        found.triples.append(next((record.triples for record in records if record.triples), []))
+        found.ids.append(next((entry.id for entry in row if entry.id is not None), None))
+        found.categories.append(next((str(c) for r in records if (c := r.get("category"))), None))
+    if not partial and (has_references or any(found.references)):
+        for references, entry in zip(found.references, aligned[0], strict=True):
+            if not references:
+                raise InputError("this graph has no reference in any file", entry.where)
+    return found
+
+
+def _require_one_graph(row: Sequence[Entry]) -> None:
+    """A system may describe a part of a graph's facts, but not altogether different ones."""
+    records = [entry.record for entry in row if entry.record and entry.record.triples]
+    for record in records[1:]:
+        same = record.triples == records[0].triples
+        if not same and set(named(record.triples)).isdisjoint(named(records[0].triples)):
+            raise InputError(f"another graph than that of {records[0].where}", record.where)
+
+
+def _output_sets(columns: list[list[Entry]]) -> list[list[str]]:
+    sets: list[list[str]] = []
+    for row in zip(*columns, strict=True):
+        sets.append([text for entry in row for text in entry.texts])
+        if len(sets[-1]) != len(sets[0]):
+            cause = f"{len(sets[-1])} descriptions, but the first graph has {len(sets[0])}"
+            raise InputError(cause, row[0].where)
+    return sets
+
+
+def system_names(files: Sequence[Source]) -> list[str]:
+    """A different name for each file: its stem, or where those clash its whole path."""
+    paths = [name_of(file) for file in files]
+    stems = [PurePath(path.removesuffix(".gz")).stem for path in paths]
+    numbered = [f"{stem} ({number})" for number, stem in enumerate(stems, 1)]
+    return next(names for names in (stems, paths, numbered) if len(set(names)) == len(names))
+
+
+def read_aligned(
+    output_files: Sequence[Source], reference_files: Sequence[Source], encoding: str
+) -> tuple[list[list[str]], list[list[str]], list[list[Triple]]]:
+    """One system's outputs, the references and the triples."""
+    found = read_test_set({"": output_files}, reference_files, encoding=encoding)
+    return found.systems[""], found.references, found.triples
 
 
 def _has_ids(column: Column) -> bool:
@@ -100,9 +147,11 @@ def _needed_length(column: Column) -> int:
     return max(filled, default=0)
 
 
-def align(columns: Sequence[Column]) -> list[list[Entry]]:
-    """Each file's entries, in one order: by id where files have ids, and else by position."""
-    keyed = next(filter(_has_ids, columns), None)
+def align(columns: Sequence[Column], first: Sequence[Column] = ()) -> list[list[Entry]]:
+    """Each file's entries, in one order: by id where files have ids, and else by position.
+
+    The order is that of the first file with ids, which is sought in `first` before the rest."""
+    keyed = next(filter(_has_ids, [*first, *columns]), None)
     longest = max(columns, key=_needed_length)
     count = _needed_length(longest)
     if not count:
@@ -117,33 +166,3 @@ def align(columns: Sequence[Column]) -> list[list[Entry]]:
             raise InputError(f"{cause}, and this file has {count}", where)
         aligned.append(entries[:count])
     return aligned
-
-
-def read_aligned(
-    output_files: Sequence[Source], reference_files: Sequence[Source], encoding: str
-) -> tuple[list[list[str]], list[list[str]], list[list[Triple]]]:
-    """For each graph: the texts of all output files, those of all reference files, and its triples
-    if any file has them."""
-    columns = [read_column(file, "descriptions", encoding) for file in output_files]
-    columns += [read_column(file, "references", encoding) for file in reference_files]
-    outputs: list[list[str]] = []
-    references = []
-    graphs: list[list[Triple]] = []
-    aligned = align(columns)
-    for row in zip(*aligned, strict=True):
-        produced, given = row[: len(output_files)], row[len(output_files) :]
-        outputs.append([text for entry in produced for text in entry.texts])
-        references.append([text for entry in given for text in entry.texts if text.strip()])
-        graphs.append(next((e.record.triples for e in row if e.record and e.record.triples), []))
-        if not references[-1]:
-            raise InputError("this graph has no reference in any file", given[0].where)
-    require_equal_sets(outputs, aligned[0])
-    return outputs, references, graphs
-
-
-def require_equal_sets(outputs: list[list[str]], entries: list[Entry]) -> None:
-    """Refuse outputs unless every graph has the same number of them."""
-    for texts, entry in zip(outputs, entries, strict=True):
-        if len(texts) != len(outputs[0]):
-            cause = f"{len(texts)} descriptions, but the first graph has {len(outputs[0])}"
-            raise InputError(cause, entry.where)

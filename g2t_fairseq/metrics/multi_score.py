@@ -8,9 +8,11 @@ from scipy.optimize import linear_sum_assignment
 from g2t_fairseq.core.errors import InputError
 
 
-def best_matching(weights: np.ndarray) -> tuple[float, list[tuple[int, int]]]:
-    """The mean weight of the heaviest matching of rows with columns, and its pairs."""
-    rows, columns = linear_sum_assignment(weights, maximize=True)
+def best_matching(
+    weights: np.ndarray, maximize: bool = True
+) -> tuple[float, list[tuple[int, int]]]:
+    """The mean weight of the best matching of rows with columns, and its pairs."""
+    rows, columns = linear_sum_assignment(weights, maximize=maximize)
     pairs = list(zip(rows.tolist(), columns.tolist(), strict=True))
     return float(weights[rows, columns].mean()), pairs
 

@@ -24,6 +24,10 @@ class Protocol:
     strict_orders: bool
     signature: str
 
+    def words(self, text: str) -> list[str]:
+        """The tokens that BLEU counts."""
+        return self.tokenise(self.normalise(text)).split()
+
 
 PAPER = Protocol(
     name="paper",
@@ -41,7 +45,8 @@ CASED = Protocol(
     tokenise=Tokenizer13a(),
     references=None,
     strict_orders=False,
-    signature="case:mixed|tok:13a|eff:yes",
+    # As in sacreBLEU, corpus BLEU has no effective order, while sentence BLEU and chrF have.
+    signature="case:mixed|tok:13a|eff:no|eff-sentence:yes|eff-chrf:yes|blank-refs:skipped",
 )
 PROTOCOLS = {protocol.name: protocol for protocol in (PAPER, CASED)}
 

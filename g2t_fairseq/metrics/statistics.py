@@ -2,7 +2,7 @@
 over processes, is cheap."""
 
 import string
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +23,19 @@ _CHUNK_TEXTS = 400  # keeps the arrays in the processor's cache
 _PUNCTUATION = frozenset(string.punctuation)
 
 
+class _Chunk:
+    """The normalised texts of several graphs, end to end. Each graph's first are its outputs."""
+
+    def __init__(self, texts: list[str], sizes: list[int], outputs: int) -> None:
+        self.texts, self.sizes = texts, np.array(sizes)
+        self.starts = np.cumsum(sizes) - self.sizes
+        self.groups = np.repeat(np.arange(len(sizes)), sizes)  # each text's graph
+        places = np.arange(max(sizes))
+        # (texts, largest group): the texts of the same graph, padded, and which are references.
+        self.partners = np.minimum(self.starts[self.groups, None] + places, len(texts) - 1)
+        self.is_reference = (places >= outputs) & (places < self.sizes[self.groups, None])
+
+
 class _Pairs(NamedTuple):
     """Each text against each text of its graph, outputs first."""
 
@@ -34,18 +47,12 @@ def statistics(outputs: Sets, references: Sets, protocol: Protocol) -> np.ndarra
     """(graphs, columns). Every graph has the same number of outputs, and a reference."""
     count = len(outputs[0])
     rows = []
-    for chunk in _chunks(outputs, references, protocol):
-        texts = [text for group in chunk for text in group]
-        sizes = np.array([len(group) for group in chunk])
-        groups = np.repeat(np.arange(len(chunk)), sizes)
-        starts = np.cumsum(sizes) - sizes
-        places = np.arange(sizes.max())
-        partners = np.minimum(starts[groups, None] + places, len(texts) - 1)
-        is_reference = (places >= count) & (places < sizes[groups, None])
-        bleu = _bleu(texts, groups, partners, is_reference, protocol)
-        chrf = _chrf(texts, groups, partners, is_reference, protocol)
+    used = (given[: protocol.references] for given in references)
+    groups = ([*produced, *given] for produced, given in zip(outputs, used, strict=True))
+    for chunk in _chunks(groups, count, protocol):
+        bleu, chrf = _bleu(chunk, protocol), _chrf(chunk, protocol)
         counts = np.hstack([bleu.counts, chrf.counts])
-        for start, size in zip(starts, sizes, strict=True):
+        for start, size in zip(chunk.starts, chunk.sizes, strict=True):
             output_rows = slice(start, start + count)
             multi = [
                 best_matching(pairs.scores[output_rows, count:size])[0] for pairs in (bleu, chrf)
@@ -70,38 +77,37 @@ def scores_of(total: np.ndarray, protocol: Protocol) -> dict[str, np.ndarray]:
 
 def pairwise_bleu(texts: Sequence[str], protocol: Protocol) -> np.ndarray:
     """Sentence BLEU of each text (rows) with each as its reference (columns)."""
-    partners = np.tile(np.arange(len(texts)), (len(texts), 1))
-    normal = [protocol.normalise(text) for text in texts]
-    return _bleu(normal, partners[:, 0], partners, partners >= 0, protocol).scores
+    return next(pairwise_bleus([texts], protocol))
 
 
-def _chunks(outputs: Sets, references: Sets, protocol: Protocol) -> Iterator[list[list[str]]]:
-    chunk: list[list[str]] = []
-    held = 0
-    for hypotheses, given in zip(outputs, references, strict=True):
-        chunk.append(
-            [protocol.normalise(text) for text in (*hypotheses, *given[: protocol.references])]
-        )
-        held += len(chunk[-1])
-        if held >= _CHUNK_TEXTS:
-            yield chunk
-            chunk, held = [], 0
-    if chunk:
-        yield chunk
+def pairwise_bleus(groups: Iterable[Sequence[str]], protocol: Protocol) -> Iterator[np.ndarray]:
+    """`pairwise_bleu` for each of many groups of texts, at a fraction of the cost."""
+    for chunk in _chunks(groups, 0, protocol):
+        scores = _bleu(chunk, protocol).scores
+        for start, size in zip(chunk.starts, chunk.sizes, strict=True):
+            yield scores[start : start + size, :size]
 
 
-def _bleu(
-    texts: list[str],
-    groups: np.ndarray,
-    partners: np.ndarray,
-    is_reference: np.ndarray,
-    protocol: Protocol,
-) -> _Pairs:
+def _chunks(groups: Iterable[Sequence[str]], outputs: int, protocol: Protocol) -> Iterator[_Chunk]:
+    texts: list[str] = []
+    sizes = []
+    for group in groups:
+        texts += map(protocol.normalise, group)
+        sizes.append(len(group))
+        if len(texts) >= _CHUNK_TEXTS:
+            yield _Chunk(texts, sizes, outputs)
+            texts, sizes = [], []
+    if texts:
+        yield _Chunk(texts, sizes, outputs)
+
+
+def _bleu(chunk: _Chunk, protocol: Protocol) -> _Pairs:
+    texts, partners, is_reference = chunk.texts, chunk.partners, chunk.is_reference
     words = Units.of_words([protocol.tokenise(text).split() for text in texts])
     references = sparse.csr_array(np.isin(np.arange(len(texts)), partners[is_reference])[None])
     pairs, with_any = [], []
-    for matrix in features(words, groups, BLEU_ORDERS):
-        pairs.append(shared(matrix, groups))
+    for matrix in features(words, chunk.groups, BLEU_ORDERS):
+        pairs.append(shared(matrix, chunk.groups))
         with_any.append(matrix @ ((references @ matrix).toarray()[0] > 0))
     totals, lengths = words.totals(BLEU_ORDERS), words.lengths[partners]
     short = "one" if protocol.strict_orders else "skip"
@@ -112,13 +118,8 @@ def _bleu(
     return _Pairs(scores, np.hstack([np.stack(with_any, 1), totals, closest]))
 
 
-def _chrf(
-    texts: list[str],
-    groups: np.ndarray,
-    partners: np.ndarray,
-    is_reference: np.ndarray,
-    protocol: Protocol,
-) -> _Pairs:
+def _chrf(chunk: _Chunk, protocol: Protocol) -> _Pairs:
+    texts, groups, partners = chunk.texts, chunk.groups, chunk.partners
     kinds = (
         (Units.of_characters(["".join(text.split()) for text in texts]), CHARACTER_ORDERS),
         (Units.of_words([_chrf_words(text) for text in texts]), WORD_ORDERS),
@@ -129,7 +130,7 @@ def _chrf(
     totals = np.hstack([units.totals(orders) for units, orders in kinds])
     scores = formulas.chrf(matches, totals[:, None], totals[partners], protocol.strict_orders)
     # The corpus score takes each text's best reference, and no order that this one lacks.
-    rows, best = np.arange(len(texts)), np.where(is_reference, scores, -1).argmax(1)
+    rows, best = np.arange(len(texts)), np.where(chunk.is_reference, scores, -1).argmax(1)
     theirs = totals[partners[rows, best]]
     return _Pairs(scores, np.hstack([matches[rows, best], totals * (theirs > 0), theirs]))
 

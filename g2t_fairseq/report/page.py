@@ -1,124 +1,92 @@
-"""One self-contained page: the systems' scores, and each graph with its texts."""
+"""One self-contained page: which system is best, where each fails, and every graph's texts."""
 
 import os
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import jinja2
 
-from g2t_fairseq.core.graph import named
-from g2t_fairseq.core.record import Record
-from g2t_fairseq.faithfulness.rules import KINDS, Checker, explain
-from g2t_fairseq.io.files import ENCODING, Source, replacing
+from g2t_fairseq.core.errors import InputError
+from g2t_fairseq.core.graph import Graph
+from g2t_fairseq.faithfulness.checker import Verdict, check_batch
+from g2t_fairseq.io.files import ENCODING, Source, name_of, replacing
 from g2t_fairseq.io.outputs import checked_output
-from g2t_fairseq.metrics.bootstrap import RESAMPLES, estimates
-from g2t_fairseq.metrics.multi_score import best_matching
-from g2t_fairseq.metrics.protocols import Protocol, protocol_named
-from g2t_fairseq.metrics.scores import LABELS, signature
-from g2t_fairseq.metrics.statistics import pairwise_bleu, scores_of, statistics
+from g2t_fairseq.io.text_sets import AlignedTexts, read_test_set, system_names
+from g2t_fairseq.metrics.bootstrap import RESAMPLES
+from g2t_fairseq.metrics.comparison import SIGNIFICANT
+from g2t_fairseq.metrics.protocols import protocol_named
 from g2t_fairseq.report.drawing import drawing_html
-from g2t_fairseq.report.systems import System, read_systems
+from g2t_fairseq.report.graphs import add_coherence, fault_rates, graph_cards
+from g2t_fairseq.report.overview import overview
 
 
 def write_report(
-    files: Sequence[Source],
+    files: Sequence[Source] | Mapping[str, Sequence[Source]],
     out: str | os.PathLike[str],
     *,
-    references: Source | None = None,
+    references: Source | Sequence[Source] | None = None,
     protocol: str = "paper",
     coherence: bool = False,
     encoding: str = ENCODING,
+    metrics: Iterable[str] | None = None,
+    lang: str | None = None,
+    ref_groups: bool = False,
+    bertscore_model: str | None = None,
 ) -> None:
-    """Each file holds one system's descriptions. `references` holds the graphs and their
-    references, where the first file does not."""
-    path = checked_output(out, [*files, references])
-    rules = protocol_named(protocol)
-    records, systems = read_systems(files, references, encoding)
-    graphs = [_graph(index, record, systems, rules) for index, record in enumerate(records)]
-    shares = [
-        _add_coherence(graphs, records, n, system) for n, system in enumerate(systems) if coherence
-    ]
+    """Write the report on some systems: a file for each, or a dictionary from names to files.
+
+    `references` is one file or several, with the graphs and their references, where the systems'
+    own records do not have them.
+    """
+    if not isinstance(files, Mapping):
+        files = {name: [file] for name, file in zip(system_names(files), files, strict=True)}
+    sources = [file for of_system in files.values() for file in of_system]
+    if not sources:
+        raise InputError("a report needs at least one file of descriptions")
+    if isinstance(references, str) or not isinstance(references, Sequence):
+        references = [] if references is None else [references]
+    path, rules = checked_output(out, [*sources, *references]), protocol_named(protocol)
+    texts = read_test_set(
+        files, references, lang=lang, grouped=ref_groups, partial=True, encoding=encoding
+    )
+    if not any(texts.triples) and not any(texts.references):
+        cause = "has neither triples nor references; give their file with --ref"
+        raise InputError(cause, name_of(sources[0]))
+
+    graphs = [Graph.of(triples) for triples in texts.triples]
+    verdicts = _verdicts(graphs, texts)
+    cards = graph_cards(texts, graphs, verdicts, rules)
+    options = {"protocol": protocol, "lang": lang, "bertscore_model": bertscore_model}
+    data: dict[str, Any] = overview(texts, verdicts, metrics, **options) | {
+        "systems": list(texts.systems),
+        "graphs": cards,
+        "significant": SIGNIFICANT,
+    }
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("g2t_fairseq.report"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
     )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     page = environment.get_template("page.html").render(
-        data={"systems": [system.name for system in systems], "graphs": graphs},
-        scores=_scores(records, systems, rules),
-        faults=[_fault_rates(graphs, number) for number in range(len(systems))],
-        scored=sum(bool(record.references) for record in records),
-        coherence=shares,
+        data=data,
+        faults=fault_rates(graphs, verdicts),
+        coherence=add_coherence(cards, texts) if coherence else [],
         drawing=drawing_html(),
-        labels=LABELS,
         resamples=RESAMPLES,
     )
     with replacing(path) as stream:
         stream.write(page)
 
 
-def _scores(records: list[Record], systems: list[System], rules: Protocol) -> list[dict[str, Any]]:
-    scored = [index for index, record in enumerate(records) if record.references]
-    if not scored:
-        return []
-    references = [records[index].references for index in scored]
-    outputs = [[system.outputs[index] for index in scored] for system in systems]
-    found = estimates(
-        [statistics(sets, references, rules) for sets in outputs],
-        partial(scores_of, protocol=rules),
-    )
-    return [
-        {
-            "estimates": row,
-            "signature": signature(sets, references, rules),
-            "comparable": len(sets[0]) == len(outputs[0][0]),
-        }
-        for sets, row in zip(outputs, found, strict=True)
-    ]
-
-
-def _add_coherence(
-    graphs: list[dict[str, Any]], records: list[Record], number: int, system: System
-) -> tuple[float | None, int]:
-    """Give each of a system's texts of several sentences its grid, and return the summary."""
-    from g2t_fairseq.coherence.descriptions import (
-        assess_sets,  # needs the optional parser
-        summary,  # needs the optional parser
-    )
-
-    sets = assess_sets(system.outputs, [record.triples for record in records])
-    for graph, assessed in zip(graphs, sets, strict=True):
-        for text, (assessment, view) in zip(graph["sets"][number]["texts"], assessed, strict=True):
-            if assessment.score is not None:
-                text |= {"coherence": assessment.shuffles_beaten, "grid": list(view.grid.items())}
-    return summary(sets)
-
-
-def _fault_rates(graphs: list[dict[str, Any]], system: int) -> dict[str, float]:
-    kinds = [
-        {finding["kind"] for finding in text["findings"]}
-        for graph in graphs
-        for text in graph["sets"][system]["texts"]
-    ]
-    return {kind: 100 * sum(kind in found for found in kinds) / len(kinds) for kind in KINDS}
-
-
-def _graph(index: int, record: Record, systems: list[System], rules: Protocol) -> dict[str, Any]:
-    facts = named(record.triples)
-    checker, references = Checker(facts), record.references[: rules.references]
-    sets = []
-    for outputs in (system.outputs[index] for system in systems):
-        texts: list[dict[str, Any]] = [
-            {"text": text, "findings": [f | {"note": explain(f)} for f in checker.findings(text)]}
-            for text in outputs
-        ]
-        multi = None
-        if references:
-            weights = pairwise_bleu(outputs + references, rules)[: len(outputs), len(outputs) :]
-            multi, pairs = best_matching(weights)
-            for output, reference in pairs:
-                texts[output] |= {"match": reference, "bleu": round(weights[output, reference], 1)}
-        sets.append({"texts": texts, "multi": multi})
-    name = str(index + 1) if record.id is None else record.id
-    return {"id": name, "facts": facts, "references": references, "sets": sets}
+def _verdicts(graphs: list[Graph], texts: AlignedTexts) -> list[list[list[Verdict]]]:
+    """By system, graph and text. Each graph is prepared for checking only once."""
+    rows = list(zip(*texts.systems.values(), strict=True))
+    together = [[text for outputs in row for text in outputs] for row in rows]
+    systems: list[list[list[Verdict]]] = [[] for _ in texts.systems]
+    for graph, row, checked in zip(graphs, rows, check_batch(graphs, together), strict=True):
+        # Without its facts, every name in a text would count as an addition.
+        rest = iter(checked if graph.facts else [Verdict([], 1.0)] * len(checked))
+        for system, outputs in zip(systems, row, strict=True):
+            system.append([next(rest) for _ in outputs])
+    return systems
