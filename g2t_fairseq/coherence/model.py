@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -13,9 +14,9 @@ from g2t_fairseq.coherence.grid import Grid, GridSettings
 from g2t_fairseq.coherence.lsa import Lsa
 from g2t_fairseq.coherence.sentences import Sentence
 from g2t_fairseq.core.errors import InputError
-from g2t_fairseq.io.files import place, read_lines, replacing
+from g2t_fairseq.io.files import replacing
+from g2t_fairseq.io.stored import COHERENCE_MODEL
 
-FORMAT = 1
 SHIPPED = Path(__file__).parents[1] / "pretrained" / "coherence-en.json"
 
 
@@ -41,7 +42,9 @@ class CoherenceModel:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model as JSON."""
-        stored = {"format": FORMAT, "grid": asdict(self.settings), "weights": self.weights.tolist()}
+        stored = COHERENCE_MODEL.stamped(
+            {"grid": asdict(self.settings), "weights": self.weights.tolist()}
+        )
         for key, part in (("lsa", self.lsa), ("content", self.content)):
             if part:
                 stored[key] = part.state()
@@ -52,22 +55,14 @@ class CoherenceModel:
     def load(cls, path: str | os.PathLike[str] | None = None) -> "CoherenceModel":
         """Read a file that `save` wrote, or by default the shipped English grid model."""
         path = path or SHIPPED
-        text = "\n".join(read_lines(path))
-        try:
-            stored = json.loads(text)
-            version = stored["format"]
-            if version == FORMAT:
-                model = cls(
-                    GridSettings(**stored["grid"]),
-                    np.array(stored["weights"], dtype=float),
-                    Lsa(**stored["lsa"]) if "lsa" in stored else None,
-                    ContentModel(**stored["content"]) if "content" in stored else None,
-                )
-                if np.isfinite(model.score([])):
-                    return model
-                raise ValueError
-        except json.JSONDecodeError as error:
-            raise InputError(f"broken JSON: {error.msg}", place(path, error.lineno)) from None
-        except (KeyError, TypeError, ValueError, RecursionError):
-            raise InputError("not a coherence model, or a damaged one", path) from None
-        raise InputError(f"format {version} needs a newer g2t_fairseq", path)
+        stored = COHERENCE_MODEL.read_json(os.fspath(path))
+        with suppress(KeyError, TypeError, ValueError):
+            model = cls(
+                GridSettings(**stored["grid"]),
+                np.array(stored["weights"], dtype=float),
+                Lsa(**stored["lsa"]) if "lsa" in stored else None,
+                ContentModel(**stored["content"]) if "content" in stored else None,
+            )
+            if np.isfinite(model.score([])):
+                return model
+        raise InputError(COHERENCE_MODEL.damaged, path)
