@@ -66,7 +66,6 @@ requires = [
     "numpy",
     "defusedxml",
     "tqdm",
-    "rdflib>=7",
     "pyoxigraph>=0.5",
     "jinja2",
     "transformers>=4.56",
@@ -76,6 +75,7 @@ requires = [
     "filelock",
     "platformdirs",
 ]
+serve, ray = ["fastapi>=0.168", "uvicorn"], ["ray[data]>=2.49"]
 if "dist_info" in sys.argv:  # an installer is resolving; built wheels never carry this path
     require_compiler()
     requires.append(repaired_omegaconf())
@@ -97,8 +97,8 @@ setup(
         "coherence": ["spacy>=3.8,<3.9", "natasha>=1.6", "pymorphy3", "scikit-learn>=1.3"],
         "plot": ["matplotlib"],
         "metrics": ["nltk>=3.9"],
-        "serve": ["fastapi>=0.115", "uvicorn"],
-        "ray": ["ray[data]>=2.49"],
+        "serve": serve,
+        "ray": ray,
         "dev": [
             "build",
             "setuptools",
@@ -110,6 +110,9 @@ setup(
             "mypy",
             "import-linter",
             "pandas",
+            "rdflib>=7",
+            *serve,
+            *ray,
             "nltk>=3.9",
         ],
     },

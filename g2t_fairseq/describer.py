@@ -1,9 +1,13 @@
 """Describing graphs from Python: load once, describe many."""
 
 import logging
+import math
 import os
-from collections.abc import Iterable, Iterator, Sequence
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -11,16 +15,21 @@ from numpy.random import SeedSequence
 
 from g2t_fairseq.core.errors import InputError, ModelUnavailable
 from g2t_fairseq.core.graph import Graph
-from g2t_fairseq.core.record import checked_triples
 from g2t_fairseq.core.settings import Settings
 from g2t_fairseq.decoding.joining import join_pieces
 from g2t_fairseq.decoding.strategies import check_models, generate
-from g2t_fairseq.models.protocol import Model
+from g2t_fairseq.io.objects import is_library_graph, object_records
+from g2t_fairseq.io.readers import read_graphs
+from g2t_fairseq.io.reading import Reading
+from g2t_fairseq.io.selection import CHOICES, Selection
+from g2t_fairseq.models.protocol import Sets, Text
 from g2t_fairseq.tasks.checkpoint import load_model, require_one_dictionary
 from g2t_fairseq.tasks.shipped import DEFAULT, OFFLINE, SHIPPED, FilePath, model_path
 
 Triples = Sequence[Sequence[str]]
-_GRAPHS_AT_ONCE = 128
+GRAPHS_AT_ONCE = 128
+# torch's random numbers belong to the whole process, so threads take turns at generating.
+_TURN = threading.RLock()
 _log = logging.getLogger(__name__)
 
 
@@ -28,54 +37,115 @@ class Describer:
     """Writes descriptions with one or more models, each a shipped model's name or a checkpoint.
 
     Without any, it uses the default model, or warns and uses `compact` if that cannot be fetched.
+    Threads may share one, and it can be pickled.
     """
 
     def __init__(
         self, models: FilePath | Sequence[FilePath] = (), *, device: str | None = None
     ) -> None:
         names = [models] if isinstance(models, str | os.PathLike) else list(models)
-        self._device = _checked_device(device)
+        self._asked_device, self._device = device, _checked_device(device)
         try:
-            self._models = _loaded(names or [SHIPPED[DEFAULT]], self._device)
+            self._load(names or [SHIPPED[DEFAULT]])
         except ModelUnavailable as error:
             if names:
                 raise
             _log.warning("warning: %s; using the %s model instead of %s", error, OFFLINE, DEFAULT)
-            self._models = _loaded([SHIPPED[OFFLINE]], self._device)
+            self._load([SHIPPED[OFFLINE]])
 
-    @property
-    def language(self) -> str:
-        """The code of the language that the models write, such as "en"; "und" if it is unknown."""
-        return self._models[0].codec.language
+    def _load(self, names: Sequence[FilePath]) -> None:
+        self._models = [load_model(model_path(name)) for name in names]
+        self._files = [Path(model_path(name)).absolute() for name in names]
+        require_one_dictionary(names, [model.codec for model in self._models])
+        for model in self._models:
+            model.ready_to_describe(self._device)
 
-    def describe(self, triples: Triples, n: int = Settings.n, **options: Any) -> list[str]:
-        """`n` descriptions of one graph. The options are those of docs/strategies.md."""
+    def __reduce__(self) -> tuple[Callable[..., "Describer"], tuple[object, ...]]:
+        """A pickle names the models and holds no weights, so it loads them again where it lands."""
+        shipped = {file.absolute(): name for name, file in SHIPPED.items()}
+        names = [shipped.get(file, file) for file in self._files]
+        return partial(type(self), device=self._asked_device), (names,)
+
+    def describe(self, triples: Triples | Any, n: int = Settings.n, **options: Any) -> list[str]:
+        """`n` descriptions of one graph: a list of triples, an rdflib or networkx graph, or a
+        DataFrame. The options are those of docs/strategies.md and docs/inputs.md."""
         return next(self.describe_all([triples], n, **options))
 
     def describe_all(
-        self, graphs: Iterable[Triples], n: int = Settings.n, **options: Any
+        self,
+        graphs: Iterable[Triples | Any],
+        n: int = Settings.n,
+        *,
+        start: int = 0,
+        progress: Callable[[int], object] | None = None,
+        **options: Any,
     ) -> Iterator[list[str]]:
-        """The descriptions of each graph in turn, with only a batch of graphs in memory."""
+        """The descriptions of each graph in turn, with only a batch of graphs in memory.
+
+        A DataFrame, an rdflib graph or a networkx graph stands for the graphs that `read_graphs`
+        finds in it. `start` is the number of graphs that an interrupted run has described already.
+        `progress` is called with the number of facts that each step has described.
+        """
+        choice = {
+            name: options.pop(name) for name in (*CHOICES, "subject_column") if name in options
+        }
         settings = Settings(n=n, **options)
         check_models(self._models, settings)
-        rest, done = iter(graphs), 0
-        while batch := list(islice(rest, _GRAPHS_AT_ONCE)):
-            plans = [self._split(graph, f"graph {done + k}") for k, graph in enumerate(batch, 1)]
+        if is_library_graph(graphs):
+            graphs, choice = (record.triples for record in read_graphs(graphs, **choice)), {}
+        rest, done = iter(graphs), start
+        while batch := list(islice(rest, GRAPHS_AT_ONCE)):
+            plans = [
+                self._split(_graph(given, f"graph {number}", **choice))
+                for number, given in enumerate(batch, done + 1)
+            ]
             pieces = [piece for plan in plans for paragraph in plan for piece in paragraph]
-            # Seeds torch for the strategies that use its random numbers, and restores the caller's.
-            with torch.random.fork_rng([self._device] if self._device.type == "cuda" else []):
-                torch.manual_seed(int(SeedSequence([settings.seed, done]).generate_state(1)[0]))
-                sets = iter(generate(self._models, pieces, settings))
+            sets = iter(self._generate(pieces, settings, done, progress))
             for plan in plans:
                 yield join_pieces([list(islice(sets, len(paragraph))) for paragraph in plan])
             done += len(batch)
 
-    def _split(self, triples: Triples, where: str) -> list[list[Graph]]:
-        graph = Graph.of(checked_triples(triples, where))
-        if not graph.facts:
-            raise InputError("no triples", where)
+    def _split(self, graph: Graph) -> list[list[Graph]]:
         largest = min(model.codec.largest_graph for model in self._models)
         return self._models[0].codec.split(graph, largest)
+
+    def _generate(
+        self,
+        pieces: list[Graph],
+        settings: Settings,
+        position: int,
+        progress: Callable[[int], object] | None,
+    ) -> Sets:
+        sets: dict[int, list[Text]] = {}
+        # Seeds torch for the strategies that use its random numbers, and restores the caller's.
+        gpus = [self._device] if self._device.type == "cuda" else []
+        with _TURN, torch.random.fork_rng(gpus):
+            torch.manual_seed(int(SeedSequence([settings.seed, position]).generate_state(1)[0]))
+            for step in self._models[0].batches(pieces, settings):
+                found = generate(self._models, [pieces[at] for at in step], settings)
+                sets.update(zip(step, found, strict=True))
+                if progress:
+                    progress(sum(len(pieces[at].facts) for at in step))
+        return [sets[at] for at in range(len(pieces))]
+
+
+def language_of(describer: Describer) -> str:
+    """The code of the language that its models write, such as "en"; "und" if it is unknown."""
+    return describer._models[0].codec.language
+
+
+def files_of(describer: Describer) -> list[Path]:
+    """The checkpoints that it has loaded."""
+    return describer._files
+
+
+def _graph(given: object, where: str, subject_column: str | None = None, **choice: Any) -> Graph:
+    """All that is wanted of a Python object, as one graph."""
+    reading = Reading(where, subject_column=subject_column, selection=Selection(**choice))
+    records = reading.finished(object_records(given, reading, one_graph=math.inf))
+    triples = [triple for record in records for triple in record.triples]
+    reading.require_room(len(triples), where)
+    return Graph.of(triples)
 
 
 def _checked_device(name: str | None) -> torch.device:
@@ -88,11 +158,3 @@ def _checked_device(name: str | None) -> torch.device:
     if device.type == "cuda" and (device.index or 0) >= torch.cuda.device_count():
         raise InputError(f"no GPU for the device {name}: torch sees {torch.cuda.device_count()}")
     return device
-
-
-def _loaded(names: Sequence[FilePath], device: torch.device) -> list[Model]:
-    models = [load_model(model_path(name)) for name in names]
-    require_one_dictionary(names, [model.codec for model in models])
-    for model in models:
-        model.ready_to_describe(device)
-    return models

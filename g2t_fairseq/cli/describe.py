@@ -1,17 +1,31 @@
 """Write several different descriptions of each graph."""
 
 import argparse
-import os
 import sys
-from itertools import tee
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, nullcontext
+from itertools import islice, tee
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import TYPE_CHECKING, Any
 
+from g2t_fairseq import __version__
 from g2t_fairseq.core.language import ENGLISH
-from g2t_fairseq.core.record import Record, to_json
+from g2t_fairseq.core.record import Record, Triple, to_json
 from g2t_fairseq.core.settings import STRATEGIES, Settings
 from g2t_fairseq.core.text import tidy
-from g2t_fairseq.io.readers import FORMATS, read_graphs
+from g2t_fairseq.io.files import is_stream, replacing
+from g2t_fairseq.io.outputs import checked_output
+from g2t_fairseq.io.readers import FORMATS, records_of
+from g2t_fairseq.io.reading import Reading
+from g2t_fairseq.io.resuming import ResumableOutput, Spool
+from g2t_fairseq.io.selection import CHOICES, Selection
 from g2t_fairseq.tasks.shipped import DEFAULT, SHIPPED
 
+if TYPE_CHECKING:
+    from tqdm import tqdm
+
+_LARGE = 500  # facts in one graph
 _OPTIONS = {
     "seed": "the same seed gives the same texts",
     "pool": "samples from each model that select chooses among",
@@ -25,15 +39,33 @@ _OPTIONS = {
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """The input, the models, and the options of generating."""
     parser.add_argument(
         "file",
         nargs="?",
         default="-",
         metavar="FILE",
-        help="lines of `subject | predicate | object`, JSON, CSV, TSV, WebNLG XML, Turtle or"
-        " N-Triples (default: standard input)",
+        help="lines of `subject | predicate | object`, RDF, JSON, a table, or another format of"
+        " docs/inputs.md (default: standard input)",
     )
     parser.add_argument("-n", type=int, default=Settings.n, help="descriptions of each graph")
+    add_model_arguments(parser)
+    parser.add_argument("--strategy", choices=STRATEGIES, default=Settings.strategy)
+    parser.add_argument("--format", choices=["text", "jsonl"], default="text", help="of the output")
+    parser.add_argument(
+        "--out", metavar="FILE", help="write here, with progress; an interrupted run is resumed"
+    )
+    _add_input_arguments(parser)
+    for name, meaning in _OPTIONS.items():
+        default = getattr(Settings, name)
+        flag = "--" + name.replace("_", "-")
+        parser.add_argument(
+            flag, type=type(default), default=default, help=f"{meaning} ({default})"
+        )
+
+
+def add_model_arguments(parser: argparse.ArgumentParser) -> None:
+    """Which models write, and where they run."""
     parser.add_argument(
         "--model",
         action="append",
@@ -43,49 +75,99 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         " repeat it for an ensemble",
     )
     parser.add_argument("--device", help="cpu or cuda (default: a GPU if there is one)")
-    parser.add_argument("--strategy", choices=STRATEGIES, default=Settings.strategy)
-    parser.add_argument("--format", choices=["text", "jsonl"], default="text", help="of the output")
-    parser.add_argument("--input-format", choices=FORMATS, help="if the file does not show it")
-    for name, meaning in _OPTIONS.items():
-        default = getattr(Settings, name)
-        flag = "--" + name.replace("_", "-")
-        parser.add_argument(
-            flag, type=type(default), default=default, help=f"{meaning} ({default})"
-        )
+
+
+def _add_input_arguments(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("what to read and what to say")
+    group.add_argument("--input-format", choices=FORMATS, help="if the file does not show it")
+    group.add_argument(
+        "--subject-column", metavar="NAME", help="holds each row's name (default: the first)"
+    )
+    group.add_argument("--max-facts", type=int, metavar="N", help="keep the most telling facts")
+    for flag, metavar, meaning in (
+        ("--entity", "NAME", "describe only the entity with this name or IRI"),
+        ("--include", "PREDICATE", "use only facts with this predicate"),
+        ("--exclude", "PREDICATE", "use no facts with this predicate"),
+    ):
+        meaning += "; repeatable"
+        group.add_argument(flag, action="append", default=[], metavar=metavar, help=meaning)
 
 
 def run(args: argparse.Namespace) -> None:
-    from tqdm import tqdm
-
+    """Read the graphs, describe them, and print or save the texts."""
     options = {name: getattr(args, name) for name in ("n", "strategy", *_OPTIONS)}
     Settings(**options)
-    reading = {"input_format": args.input_format, "encoding": args.encoding}
-    # A file is read through first, so that a fault in it leaves no half-written output.
-    total = sum(1 for _ in read_graphs(args.file, **reading)) if os.path.isfile(args.file) else None
-    records, ahead = tee(read_graphs(args.file, **reading))
+    out = None if args.out in (None, "-") else checked_output(args.out, [args.file, *args.model])
+    selection = Selection(**{name: getattr(args, name) for name in CHOICES})
+    reading = Reading(args.file, args.input_format, args.subject_column, selection, _warn)
+    records: Iterable[Record] = records_of(reading, args.encoding)
+    with ExitStack() as stack:
+        # A file is read through first, so that a fault in it leaves no half-written output.
+        spool = None
+        if out or (args.file != "-" and not is_stream(Path(args.file))):
+            records = spool = Spool(records, stack.enter_context(TemporaryFile()))
 
-    from g2t_fairseq.describer import Describer
+        from g2t_fairseq.describer import GRAPHS_AT_ONCE, Describer, files_of, language_of
 
-    describer = Describer(args.model, device=args.device)
-    sets = describer.describe_all((record.triples for record in ahead), **options)
-    progress = tqdm(
-        zip(sets, records, strict=True), total=total, unit="graph", delay=3, disable=None
+        describer = Describer(args.model, device=args.device)
+        write: Callable[[str], object] = sys.stdout.write
+        resumable, done = None, 0
+        if out and spool and not is_stream(out):
+            models = [(str(f), f.stat().st_size, f.stat().st_mtime) for f in files_of(describer)]
+            job = [__version__, spool.digest, models, options, args.format]
+            resumable = stack.enter_context(ResumableOutput(out, job, _warn))
+            write, done = resumable.write, resumable.done
+        elif out:
+            write = stack.enter_context(replacing(out)).write
+        rest = iter(records)
+        facts_done = sum(len(record.triples) for record in islice(rest, done))
+        bar = stack.enter_context(_progress_bar(spool and spool.facts, facts_done, bool(out)))
+        behind, ahead = tee(rest)
+        sets = describer.describe_all(_announced(ahead), start=done, progress=bar.update, **options)
+        for number, (texts, record) in enumerate(zip(sets, behind, strict=True), done + 1):
+            if language_of(describer) == ENGLISH:  # the check reads no other
+                _warn_of_omissions(record, texts[0])
+            with nullcontext() if out else bar.external_write_mode():
+                write(_printed(record, texts, args.format, is_first=number == 1))
+            # Sampling is seeded batch by batch, so a run may go on only from a batch's end.
+            if resumable and number % GRAPHS_AT_ONCE == 0:
+                resumable.save(number)
+
+
+def _printed(record: Record, texts: list[str], form: str, is_first: bool) -> str:
+    if form == "jsonl":
+        return to_json(record.with_fields(descriptions=texts)) + "\n"
+    # A text is a line, even if it has several paragraphs.
+    return "\n" * (not is_first) + "".join(tidy(text) + "\n" for text in texts)
+
+
+def _progress_bar(total: int | None, done: int, at_once: bool) -> "tqdm[Any]":
+    """It counts facts, so that it moves within one large graph too. A log gets few updates."""
+    from tqdm import tqdm
+
+    delay, interval = (3, 0.1) if sys.stderr.isatty() else (30, 10)
+    return tqdm(
+        total=total, initial=done, unit="fact", delay=0 if at_once else delay, mininterval=interval
     )
-    for number, (texts, record) in enumerate(progress):
-        if describer.language == ENGLISH:  # the check reads no other
-            _warn_of_omissions(record, texts[0])
-        if args.format == "jsonl":
-            print(to_json(record.with_fields(descriptions=texts)))
-        else:  # a text is a line, even if it has several paragraphs
-            print("\n" * bool(number) + "\n".join(map(tidy, texts)))
+
+
+def _announced(records: Iterable[Record]) -> Iterator[list[Triple]]:
+    for record in records:
+        if len(record.triples) > _LARGE:
+            cause = f"{len(record.triples):,} facts make a long text, which takes a while"
+            _warn(f"{record.where}: {cause}; --entity and --max-facts choose among them")
+        yield record.triples
+
+
+def _warn(message: str) -> None:
+    from tqdm import tqdm
+
+    tqdm.write(f"warning: {message}", file=sys.stderr)
 
 
 def _warn_of_omissions(record: Record, best: str) -> None:
-    from tqdm import tqdm
-
     from g2t_fairseq.faithfulness.checker import check
 
     (findings,) = check(record.triples, [best])
     for fact in (finding["triple"] for finding in findings if finding["kind"] == "omission"):
-        warning = f"warning: {record.where}: the best description omits {' | '.join(fact)}"
-        tqdm.write(warning, file=sys.stderr)
+        _warn(f"{record.where}: the best description omits {' | '.join(fact)}")

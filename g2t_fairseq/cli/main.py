@@ -18,6 +18,7 @@ from g2t_fairseq.cli import (
     prepare,
     report,
     score,
+    serve,
 )
 from g2t_fairseq.cli.options import add_encoding
 from g2t_fairseq.core.errors import InputError
@@ -26,6 +27,7 @@ from g2t_fairseq.io.files import ENCODING
 # A command's file imports what is slow to load inside its `run`.
 COMMANDS = {
     "describe": describe,
+    "serve": serve,
     "check": check,
     "score": score,
     "compare": compare,

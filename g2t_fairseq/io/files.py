@@ -103,17 +103,27 @@ def read_lines(source: Source, encoding: str = ENCODING) -> Iterator[str]:
         raise InputError(getattr(error, "strerror", None) or str(error), name_of(source)) from None
 
 
+def is_stream(path: Path) -> bool:
+    """Whether this is a pipe or a device, which is written to and never replaced."""
+    return path.exists() and not path.is_file() and not path.is_dir()
+
+
 @contextmanager
 def replacing(path: Path, binary: bool = False) -> Iterator[IO[Any]]:
     """A file to write, which takes the place of `path` only once it is complete."""
     if path.is_dir():
         raise InputError("is a folder; name a file to write", path)
-    partial = path.with_name(path.name + ".partial")
     text: dict[str, Any] = {} if binary else {"encoding": ENCODING, "newline": "\n"}
+    if is_stream(path):
+        with open(path, "wb" if binary else "w", **text) as stream:
+            yield stream
+        return
+    target = path.resolve()  # a link goes on pointing to it
+    partial = target.with_name(target.name + ".partial")
     try:
         with open(partial, "wb" if binary else "w", **text) as stream:
             yield stream
-        partial.replace(path)
+        partial.replace(target)
     except OSError as error:
         raise InputError(f"cannot be written: {error.strerror}", path) from None
     finally:

@@ -25,6 +25,6 @@ def dart_fields(entry: dict[str, Any], where: str) -> dict[str, Any]:
         facts.append([facts[0][0] if facts else "The entry", "listed in", title])
     notes = fields.get("annotations")
     if isinstance(notes, list):
-        texts = [note["text"] for note in notes if isinstance(note, dict) and "text" in note]
+        texts = [note["text"] for note in notes if isinstance(note, dict) and note.get("text")]
         fields = updated(fields, references=texts)
     return updated(fields, triples=facts)

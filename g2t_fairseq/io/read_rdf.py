@@ -93,7 +93,18 @@ def read_rdf(lines: Iterable[str], reading: Reading) -> Iterator[Record]:
     has_quads = any(_QUAD.fullmatch(line[:10_000]) for line in head)
     is_quads = has_quads or suffix_of(reading.source) == ".nq"
     syntax = RdfFormat.N_QUADS if is_quads else RdfFormat.TRIG
-    yield from _parse(chain(head, rest), syntax, reading).records()
+    yield from _parse(_shallow(chain(head, rest), reading), syntax, reading).records()
+
+
+def _shallow(lines: Iterable[str], reading: Reading) -> Iterator[str]:
+    """The lines, unless they nest triples within triples so deeply that the parser would crash."""
+    depth = 0
+    for number, line in enumerate(lines, 1):
+        if depth or "<<(" in line:
+            for mark in re.finditer(r"<<\(|\)>>", line):
+                depth = max(depth + (1 if mark[0] == "<<(" else -1), 0)
+                limits.require_at_most(limits.NESTING, depth, "nested triples", reading.at(number))
+        yield line
 
 
 class _Depth(ContentHandler):

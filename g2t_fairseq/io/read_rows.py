@@ -73,6 +73,10 @@ def entity_records(
     for where, cells in rows:
         filled = {n: cell for n, cell in enumerate(cells) if not is_missing(cell)}
         subject = _as_written(filled.pop(subject_column, ""))
+        if str(subject).lower() in ("total", "totals", "sum", "grand total"):
+            reading.warn(
+                f"{where}: {subject} is taken for an entity; delete the row if it is a sum"
+            )
         fields, facts = {}, []
         for column, cell in filled.items():
             if names[column] == "id":

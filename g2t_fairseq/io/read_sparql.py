@@ -6,7 +6,7 @@ other a predicate. As on Wikidata's query service, ?cityLabel is the name of ?ci
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any
 
 import pyoxigraph
@@ -24,21 +24,28 @@ _NODE = re.compile(r"<?(https?://[^\s<>]+|_:\w+)>?")
 _DATE_TIME = re.compile(r"-?\d+-\d\d-\d\dT[\d:]+Z?")
 
 
+def _variables(cells: list[str]) -> list[str]:
+    """The names in a header; none if these cells are not all the names of variables."""
+    names = [cell.lstrip("?") for cell in cells]
+    if sum(map(bool, names)) < 2 or not all(re.fullmatch(r"\w*", name) for name in names):
+        return []
+    # A spreadsheet may have changed their case, but CITYLABEL beside CITY is still its label.
+    labels = {f"{name}label".lower(): name + "Label" for name in names if name}
+    return [labels.get(name.lower(), name) for name in names]
+
+
 def is_sparql_table(head: Sequence[str]) -> bool:
     """Whether these first lines have variables for a header, or IRIs for subjects."""
-    below = loose_cells(head[min(1, len(head) - 1)])
-    for header, row in zip(loose_cells(head[0]), below, strict=True):
-        if len(header) > 1 and all(re.fullmatch(r"\??\w+", name) for name in header):
-            has_labels = any(re.search(r"[a-z]Label$", name) for name in header)
-            by_iri = _NODE.fullmatch(row[0]) and not triple_columns(header)
-            if by_iri or header[0].startswith("?") or (has_labels and _starts_well(header)):
-                return True
+    for line, following in pairwise([*head, ""]):
+        for cells, row in zip(loose_cells(line), loose_cells(following), strict=True):
+            if names := _variables(cells):
+                # Not just any name with "Label": a spreadsheet of albums has recordLabel.
+                has_labels = names[0].endswith("Label") or any(
+                    n + "Label" in names for n in names if n
+                )
+                by_iri = _NODE.fullmatch(row[0]) and not triple_columns(names)
+                return bool(by_iri or has_labels or cells[0].startswith("?"))
     return False
-
-
-def _starts_well(header: list[str]) -> bool:
-    """A spreadsheet may have a column such as recordLabel too, but not for its first column."""
-    return header[0].endswith("Label") or header[0] + "Label" in header
 
 
 def is_sparql_json(value: dict[str, Any]) -> bool:
@@ -56,13 +63,16 @@ def _term(cell: str) -> Term:
 def read_sparql_table(lines: Iterable[str], reading: Reading) -> Iterator[Record]:
     """Results as CSV or TSV."""
     first, rest = read_rows(lines, reading)
-    header = first[0][1] if first else []
-    names = [name.lstrip("?") for name in header]
+    index = next((n for n, (_, cells) in enumerate(first) if _variables(cells)), None)
+    if index is None:
+        raise InputError("no header with the names of two variables or more", reading.at(1))
+    header = first[index][1]
+    names = _variables(header)
     rows = (
         {name: _term(cell) for name, cell in zip(names, cells, strict=False) if cell}
-        for _, cells in under_header(header, chain(first[1:], rest))
+        for _, cells in under_header(header, chain(first[index + 1 :], rest))
     )
-    return _records(names, rows, reading)
+    return _records(list(filter(None, names)), rows, reading)
 
 
 def sparql_json_records(value: dict[str, Any], reading: Reading, where: str) -> Iterator[Record]:

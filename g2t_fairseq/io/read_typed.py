@@ -48,8 +48,10 @@ def parse_triple(text: str, where: str) -> Triple:
 
 
 def _is_comment(line: str, parts: list[str]) -> bool:
-    """`#1 Crush | artist | Garbage` is a fact."""
-    return line.startswith(("# ", "##")) or (line.startswith("#") and len(parts) != len(PARTS))
+    """A comment, or the fence around a pasted block. `#1 Crush | artist | Garbage` is a fact."""
+    return line.startswith(("# ", "##", "```")) or (
+        line.startswith("#") and len(parts) != len(PARTS)
+    )
 
 
 def _unframed(parts: list[str]) -> list[str]:

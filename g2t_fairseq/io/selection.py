@@ -9,6 +9,7 @@ from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.names import entity_name, predicate_name
 
 Names = str | Iterable[str]
+CHOICES = ("entity", "max_facts", "include", "exclude")  # the options' names in Python
 _PREFIX = re.compile(r"^[a-z][a-z0-9]*:(?=\w)")
 
 

@@ -90,8 +90,11 @@ def test_no_context_is_fetched(facts, caplog):
             mock.accept()
 
 
-def test_query_rows_of_one_entity_are_one_graph(facts):
-    rows = ["x,xLabel,xDescription,genre", "http://x.org/1,Kites,a film,drama"]
+@pytest.mark.parametrize(
+    "header", ["x,xLabel,xDescription,genre", "Works\nx,XLABEL,xDescription,genre,"]
+)
+def test_query_rows_of_one_entity_are_one_graph(facts, header):
+    rows = [header, "http://x.org/1,Kites,a film,drama"]
     rows += ["http://x.org/2,Kites,a novel,satire", "http://x.org/1,Kites,a film,comedy"]
     assert facts("a.csv", "\n".join(rows)) == [
         ["Kites | genre | comedy", "Kites | genre | drama"],

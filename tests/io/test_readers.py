@@ -1,6 +1,7 @@
 import bz2
 import gzip
 import json
+import os
 import random
 from pathlib import Path
 
@@ -159,6 +160,7 @@ def test_a_large_rdf_file_goes_by_subject_in_one_order(read):
         ("a.ttl", TURTLE + ":a nope:b :c .\n", "line 7: broken Turtle"),
         ("a.ttl", TURTLE + ':a :b "c', "line 7: broken Turtle"),
         ("a.ttl", TURTLE + ":a :b " + "[ :c " * 3000 + "1" + "]" * 3000 + ".", "nested"),
+        ("a.ttl", TURTLE + ":a :b " + "<<( :a :b\n" * 99, "line 57: 51 nested triples"),
         ("a.xml", "<rdf></rdf>", "no <entry>"),
         ("a.rdf", RDF_XML.removesuffix("</rdf:RDF>\n"), "line 5: broken XML"),
         ("a.rdf", RDF_XML.replace("?>", '?><!DOCTYPE r [<!ENTITY a "b">]>'), "declares entities"),
@@ -211,6 +213,17 @@ def test_a_folder_is_not_written_over(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with pytest.raises(InputError, match="is a folder"), replacing(Path(".")):
         pass
+
+
+def test_a_link_and_a_pipe_are_written_through(tmp_path):
+    (link := tmp_path / "link").symlink_to(tmp_path / "file")
+    os.mkfifo(pipe := tmp_path / "pipe")
+    reader = os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)
+    for path in (link, pipe):
+        with replacing(path) as stream:
+            stream.write("text")
+    assert ((tmp_path / "file").read_text(), os.read(reader, 9)) == ("text", b"text")
+    os.close(reader)
 
 
 @given(st.sampled_from(sorted(FILES)), st.randoms(use_true_random=True))
