@@ -9,6 +9,8 @@ from g2t_fairseq.metrics.measurement import Graphs, Measurement, Part
 from g2t_fairseq.metrics.statistics import Sets
 
 SIGNIFICANT = 0.05
+FEW_GRAPHS = 30  # resamples of fewer are too much alike
+FEW_GRAPHS_NOTE = f"With fewer than {FEW_GRAPHS} graphs, intervals and tests are overconfident."
 
 
 def compare(

@@ -13,7 +13,7 @@ from g2t_fairseq.io.files import ENCODING, Source, name_of, replacing
 from g2t_fairseq.io.outputs import checked_output
 from g2t_fairseq.io.text_sets import AlignedTexts, read_test_set, system_names
 from g2t_fairseq.metrics.bootstrap import RESAMPLES
-from g2t_fairseq.metrics.comparison import SIGNIFICANT
+from g2t_fairseq.metrics.comparison import FEW_GRAPHS, FEW_GRAPHS_NOTE, SIGNIFICANT
 from g2t_fairseq.metrics.protocols import protocol_named
 from g2t_fairseq.report.drawing import drawing_html
 from g2t_fairseq.report.graphs import add_coherence, fault_rates, graph_cards
@@ -74,6 +74,7 @@ def write_report(
         coherence=add_coherence(cards, texts) if coherence else [],
         drawing=drawing_html(),
         resamples=RESAMPLES,
+        caution=FEW_GRAPHS_NOTE if data["scored"] < FEW_GRAPHS else "",
     )
     with replacing(path) as stream:
         stream.write(page)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from g2t_fairseq.core.text import tidy
 from g2t_fairseq.metrics.bootstrap import RESAMPLES
 from g2t_fairseq.metrics.catalogue import METRICS
-from g2t_fairseq.metrics.comparison import SIGNIFICANT
+from g2t_fairseq.metrics.comparison import FEW_GRAPHS, FEW_GRAPHS_NOTE, SIGNIFICANT
 
 Comparison = dict[str, Any]  # as `compare` returns it
 _TEST = "a two-sided paired bootstrap test against BASELINE"
@@ -75,6 +75,8 @@ def _notes(comparison: Comparison, marks: str, test: str, escape: Callable[[str]
     ]
     if others:
         notes.append(test.replace("BASELINE", escape(tidy(first))))
+    if any(part.graphs < FEW_GRAPHS for part in _sections(comparison, [])):
+        notes.append(FEW_GRAPHS_NOTE)
     of_sets = [METRICS[key].label for key in comparison["best"] if METRICS[key].of_sets]
     if of_sets and re.search(r"nout:\d+-", comparison["signature"]):
         notes.append(

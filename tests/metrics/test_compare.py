@@ -89,6 +89,8 @@ def test_lower_is_best_for_ter_and_sets_of_other_sizes_are_not_ranked(compared):
     assert "TER ↓ MS-BLEU ↑ a 44.44 ±" in printed  # 8 of 9 words, in half the graphs
     assert " b 8.89* ±" in printed
     assert "not ranked by MS-BLEU" in printed
+    assert "fewer than 30" not in printed
+    assert "fewer than 30" in " ".join(compared("base.txt", "--by", "size").stdout.split())
 
 
 def test_names_stay_text(compared):

@@ -105,19 +105,19 @@ def test_back_returns_to_the_same_place_by_keyboard(report, open_page, tmp_path)
     page.focus("#next")
     place = page.evaluate("scrollY")
     page.keyboard.press("Enter")
-    assert (ids(page)[0], page.evaluate("document.activeElement.id")) == ("20", "texts")
+    assert (ids(page)[0], page.evaluate("document.activeElement.id")) == ("10", "texts")
 
     page.evaluate("scrollTo(0, 3000)")
     page.wait_for_function("history.state.top === 3000")
     (tmp_path / "other.html").write_text("Elsewhere")
     page.goto((tmp_path / "other.html").as_uri())
-    for first, top in (("20", 3000), ("0", place)):
+    for first, top in (("10", 3000), ("0", place)):
         page.go_back()
         page.wait_for_function(f"scrollY === {top}", timeout=5000)
         assert (ids(page)[0], page.input_value("#system")) == (first, "0")
 
     page.goto(report.as_uri() + "#metric=x&system=9&order=constructor&page=99")
-    assert page.inner_text("#page") == "Page 6 of 6"
+    assert page.inner_text("#page") == "Page 12 of 12"
 
 
 def test_fits_a_phone(report, open_page):
@@ -134,6 +134,7 @@ def test_grids_have_headings_and_need_no_references(tmp_path, open_page):
     assert g2t("report", *words, "--out", tmp_path / "p.html").returncode == 0
     page = open_page(tmp_path / "p.html")
     assert "BLEU" not in page.inner_text("#scores")
+    assert "fewer than 30 graphs" in page.inner_text("main")
     rows = page.locator(".grid tr").all_text_contents()
     assert rows == ["EntitySentence 1Sentence 2", "Zed1OS", "QuenbyXO"]
     assert "S subject, O object" in page.text_content(".grid")

@@ -1,6 +1,6 @@
 // The list of graphs and its controls. Their state is kept in the address, and the place on the
 // page in the history, so that Back, a reload and a shared link all lead to the same view.
-const PAGE = 20;
+const PAGE = 10;
 const controls = [...document.querySelectorAll("[data-state]")];
 const DEFAULTS = { metric: data.metrics[0].key, search: "", system: "", order: "", kind: "", group: "", page: "1" };
 let state = {}, drawnWidth;
