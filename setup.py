@@ -75,7 +75,7 @@ requires = [
     "filelock",
     "platformdirs",
 ]
-serve, ray = ["fastapi>=0.168", "uvicorn"], ["ray[data]>=2.49"]
+serve, ray = ["fastapi>=0.168", "uvicorn"], ["ray[data]>=2.61"]
 if "dist_info" in sys.argv:  # an installer is resolving; built wheels never carry this path
     require_compiler()
     requires.append(repaired_omegaconf())

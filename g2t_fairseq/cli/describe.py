@@ -1,15 +1,14 @@
 """Write several different descriptions of each graph."""
 
 import argparse
-import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, nullcontext
+from contextlib import ExitStack
 from itertools import islice, tee
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import TYPE_CHECKING, Any
 
 from g2t_fairseq import __version__
+from g2t_fairseq.cli.progress import Progress, show, warn
 from g2t_fairseq.core.language import ENGLISH
 from g2t_fairseq.core.record import Record, Triple, to_json
 from g2t_fairseq.core.settings import STRATEGIES, Settings
@@ -21,9 +20,6 @@ from g2t_fairseq.io.reading import Reading
 from g2t_fairseq.io.resuming import ResumableOutput, Spool
 from g2t_fairseq.io.selection import CHOICES, Selection
 from g2t_fairseq.tasks.shipped import DEFAULT, SHIPPED
-
-if TYPE_CHECKING:
-    from tqdm import tqdm
 
 _LARGE = 500  # facts in one graph
 _OPTIONS = {
@@ -99,7 +95,7 @@ def run(args: argparse.Namespace) -> None:
     Settings(**options)
     out = None if args.out in (None, "-") else checked_output(args.out, [args.file, *args.model])
     selection = Selection(**{name: getattr(args, name) for name in CHOICES})
-    reading = Reading(args.file, args.input_format, args.subject_column, selection, _warn)
+    reading = Reading(args.file, args.input_format, args.subject_column, selection, warn)
     records: Iterable[Record] = records_of(reading, args.encoding)
     with ExitStack() as stack:
         # A file is read through first, so that a fault in it leaves no half-written output.
@@ -110,25 +106,25 @@ def run(args: argparse.Namespace) -> None:
         from g2t_fairseq.describer import GRAPHS_AT_ONCE, Describer, files_of, language_of
 
         describer = Describer(args.model, device=args.device)
-        write: Callable[[str], object] = sys.stdout.write
+        write: Callable[[str], object] = show
         resumable, done = None, 0
         if out and spool and not is_stream(out):
             models = [(str(f), f.stat().st_size, f.stat().st_mtime) for f in files_of(describer)]
             job = [__version__, spool.digest, models, options, args.format]
-            resumable = stack.enter_context(ResumableOutput(out, job, _warn))
+            resumable = stack.enter_context(ResumableOutput(out, job, warn))
             write, done = resumable.write, resumable.done
         elif out:
             write = stack.enter_context(replacing(out)).write
         rest = iter(records)
         facts_done = sum(len(record.triples) for record in islice(rest, done))
-        bar = stack.enter_context(_progress_bar(spool and spool.facts, facts_done, bool(out)))
+        total = spool.facts if spool else None  # facts, so that it moves within one large graph too
+        bar = stack.enter_context(Progress(total, facts_done, "fact", at_once=bool(out)))
         behind, ahead = tee(rest)
         sets = describer.describe_all(_announced(ahead), start=done, progress=bar.update, **options)
         for number, (texts, record) in enumerate(zip(sets, behind, strict=True), done + 1):
             if language_of(describer) == ENGLISH:  # the check reads no other
                 _warn_of_omissions(record, texts[0])
-            with nullcontext() if out else bar.external_write_mode():
-                write(_printed(record, texts, args.format, is_first=number == 1))
+            write(_printed(record, texts, args.format, is_first=number == 1))
             # Sampling is seeded batch by batch, so a run may go on only from a batch's end.
             if resumable and number % GRAPHS_AT_ONCE == 0:
                 resumable.save(number)
@@ -141,28 +137,12 @@ def _printed(record: Record, texts: list[str], form: str, is_first: bool) -> str
     return "\n" * (not is_first) + "".join(tidy(text) + "\n" for text in texts)
 
 
-def _progress_bar(total: int | None, done: int, at_once: bool) -> "tqdm[Any]":
-    """It counts facts, so that it moves within one large graph too. A log gets few updates."""
-    from tqdm import tqdm
-
-    delay, interval = (3, 0.1) if sys.stderr.isatty() else (30, 10)
-    return tqdm(
-        total=total, initial=done, unit="fact", delay=0 if at_once else delay, mininterval=interval
-    )
-
-
 def _announced(records: Iterable[Record]) -> Iterator[list[Triple]]:
     for record in records:
         if len(record.triples) > _LARGE:
             cause = f"{len(record.triples):,} facts make a long text, which takes a while"
-            _warn(f"{record.where}: {cause}; --entity and --max-facts choose among them")
+            warn(f"{record.where}: {cause}; --entity and --max-facts choose among them")
         yield record.triples
-
-
-def _warn(message: str) -> None:
-    from tqdm import tqdm
-
-    tqdm.write(f"warning: {message}", file=sys.stderr)
 
 
 def _warn_of_omissions(record: Record, best: str) -> None:
@@ -170,4 +150,4 @@ def _warn_of_omissions(record: Record, best: str) -> None:
 
     (findings,) = check(record.triples, [best])
     for fact in (finding["triple"] for finding in findings if finding["kind"] == "omission"):
-        _warn(f"{record.where}: the best description omits {' | '.join(fact)}")
+        warn(f"{record.where}: the best description omits {' | '.join(fact)}")

@@ -71,6 +71,7 @@ def test_a_file_gives_its_facts_and_no_others(describe, name):
     assert facts_of(record) == RIGHT[name]
     assert RIGHT[name][0].split()[0] in record["descriptions"][0]
     assert not re.search(r"TABLECONTEXT|\bnan\b|\b[PQ]\d", done.stdout, re.IGNORECASE)
+    assert "fact/s" not in done.stderr
     assert done.stderr.count("left out 1 fact") == (name in ("empty-literal.nt", "nan.jsonl"))
 
 
