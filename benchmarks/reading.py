@@ -42,7 +42,7 @@ def report(name: str, *command: object) -> None:
 
 
 def main() -> None:
-    """Print the figures of docs/inputs.md."""
+    """Print the figures of docs/large-jobs.md."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="compact")
     model = parser.parse_args().model

@@ -1,0 +1,109 @@
+"""Describe a folder of Parquet or JSON Lines records with Ray Data.
+
+    python examples/ray/describe_folder.py GRAPHS OUT --workers 2 [--address auto]
+
+Each row needs `triples`. OUT gets files of the same kind, whose rows have `descriptions` too.
+"""
+
+import argparse
+import os
+import site
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import pyarrow
+
+
+class Describe:
+    """One worker. It loads the models once, and then describes batch after batch."""
+
+    def __init__(self, models: list[str], options: dict[str, Any]) -> None:
+        from g2t_fairseq import Describer
+
+        self.describer, self.options = Describer(models), options
+
+    def __call__(self, batch: pyarrow.Table) -> pyarrow.Table:
+        """The rows with their descriptions."""
+        sets = self.describer.describe_all(batch["triples"].to_pylist(), **self.options)
+        kept = [name for name in batch.column_names if name != "descriptions"]
+        texts = pyarrow.array(list(sets), pyarrow.list_(pyarrow.string()))
+        return batch.select(kept).append_column("descriptions", texts)
+
+
+def start_local_ray(workers: int, scratch: str) -> None:
+    """Start a Ray that uses the loopback address and contacts nothing beyond this machine."""
+    os.environ.setdefault("XDG_CACHE_HOME", os.path.expanduser("~/.cache"))  # downloaded models
+    # Even with its usage statistics off, Ray asks the cloud providers' metadata addresses where it
+    # is running, unless it finds this file at home. So it gets a home of its own.
+    Path(scratch, "ray_bootstrap_config.yaml").write_text("{}")
+    os.environ.update(
+        PYTHONUSERBASE=site.getuserbase(),
+        HOME=scratch,
+        RAY_USAGE_STATS_ENABLED="0",
+        RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0",  # on Linux too, this means loopback only
+    )
+    import ray
+
+    ray.init(
+        "local",
+        num_cpus=workers + 1,  # one more reads and writes
+        include_dashboard=False,
+        object_store_memory=200_000_000,
+    )
+
+
+def describe_folder(args: argparse.Namespace) -> None:
+    """Read, describe and write, on the Ray that has been started or joined."""
+    import ray.data
+
+    is_parquet = any(args.graphs.rglob("*.parquet"))
+    if is_parquet:
+        rows = ray.data.read_parquet(str(args.graphs), file_extensions=["parquet"])
+    else:
+        rows = ray.data.read_json(str(args.graphs), file_extensions=["jsonl"])
+    described = rows.map_batches(
+        Describe,
+        fn_constructor_args=(args.model, {"n": args.n, "seed": args.seed}),
+        compute=ray.data.ActorPoolStrategy(size=args.workers),
+        batch_size=args.batch_size,
+        batch_format="pyarrow",
+        num_cpus=1,
+    )
+    if is_parquet:
+        described.write_parquet(str(args.out))
+    else:
+        described.write_json(str(args.out), force_ascii=False)
+
+
+def main() -> None:
+    """Run on a cluster if one is named, and else on this machine."""
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("graphs", type=lambda path: Path(path).resolve())
+    parser.add_argument("out", type=lambda path: Path(path).resolve())
+    parser.add_argument("--address", help="of a running cluster, or auto on one of its machines")
+    parser.add_argument("--workers", type=int, default=2)
+    parser.add_argument("--batch-size", type=int, default=128)
+    parser.add_argument("--model", action="append", default=[])
+    parser.add_argument("-n", type=int, default=3)
+    parser.add_argument("--seed", type=int, default=1)
+    args = parser.parse_args()
+    if not any(path.suffix in (".parquet", ".jsonl") for path in args.graphs.rglob("*")):
+        parser.error(f"{args.graphs} is no folder of .parquet or .jsonl files")
+    if args.out.exists() and (args.out.is_file() or any(args.out.iterdir())):
+        parser.error(f"{args.out} must be a new or empty folder")
+    with tempfile.TemporaryDirectory() as scratch:
+        if not args.address:
+            start_local_ray(args.workers, scratch)
+        import ray  # only now, since it reads its settings as it is imported
+
+        if args.address:
+            ray.init(args.address)
+        try:
+            describe_folder(args)
+        finally:
+            ray.shutdown()
+
+
+if __name__ == "__main__":
+    main()

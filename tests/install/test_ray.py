@@ -1,0 +1,22 @@
+"""The Ray example, on a local Ray with two workers."""
+
+from importlib.util import find_spec
+
+import pytest
+from support import ROOT, SAMPLE, read_records, run, write_records
+
+from g2t_fairseq import Describer
+
+
+@pytest.mark.skipif(not find_spec("ray"), reason="Ray is not installed")
+def test_two_workers_give_the_texts_of_one_process(tmp_path):
+    records = read_records(SAMPLE / "test.jsonl")
+    (graphs := tmp_path / "graphs").mkdir()
+    for part in range(4):
+        write_records(graphs / f"{part}.jsonl", records[part::4])
+    script, out = ROOT / "examples" / "ray" / "describe_folder.py", tmp_path / "out"
+    run("python", script, graphs, out, "--model", "compact", "--batch-size", 2, "--seed", 5)
+    sets = Describer("compact").describe_all((record["triples"] for record in records), seed=5)
+    right = {r["id"]: r | {"descriptions": texts} for r, texts in zip(records, sets, strict=True)}
+    found = [record for file in out.iterdir() for record in read_records(file)]
+    assert ({record["id"]: record for record in found}, len(found)) == (right, len(records))
