@@ -147,24 +147,26 @@ class Network:
         }
         return [node for node in self.links if node not in owned or self.label(node)]
 
-    def _wanted(self) -> list[Node]:
+    def _wanted(self) -> list[list[Node]]:
+        """For each name that was asked for, the nodes that have it."""
         selection = self.reading.selection
         sieve, found = selection.sieve(), defaultdict(list)
         for node in self.links:
             label = self.labels.get(node, "")
-            if sieve.search(f"{node} {label}"):
+            if sieve.search(f"{node} {label}".casefold()):
                 names = (node.removeprefix(BLANK), literal(label))
                 if (position := selection.position(*names)) is not None:
                     found[position].append(node)
-        return [node for position in sorted(found) for node in self.order(found[position])]
+        return [self.order(found[position]) for position in sorted(found)]
 
     def records(self, one_graph: float = ONE_GRAPH) -> Iterator[Record]:
         """One record if there are at most `one_graph` facts, and else one for each subject."""
         if self.reading.selection.entities:
-            for node in self._wanted():
-                if not (facts := self.about(node)):
-                    self.reading.warn(f"{self.where(node)}: there are no facts to describe")
-                yield from self._record(node, facts)
+            for namesakes in self._wanted():
+                records = [r for node in namesakes for r in self._record(node, self.about(node))]
+                if not records:
+                    self.reading.warn(f"{self.where(namesakes[0])}: there are no facts to describe")
+                yield from records
             return
         groups = ((n, facts) for n in self.order(self._subjects()) if (facts := self.facts(n)))
         first, count = [], 0

@@ -4,6 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from g2t_fairseq.core import limits
@@ -43,7 +44,7 @@ class Reading:
     input_format: str | None = None
     subject_column: str | None = None
     selection: Selection = field(default_factory=Selection)
-    warn: Callable[[str], object] = logging.getLogger("g2t_fairseq").warning
+    warn: Callable[[str], object] = partial(logging.getLogger(__name__).warning, "warning: %s")
     _left_out: Counter[str] = field(default_factory=Counter)
     _first_left_out: str = ""
 

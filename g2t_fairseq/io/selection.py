@@ -8,7 +8,7 @@ from g2t_fairseq.core import limits
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.names import entity_name, predicate_name
 
-Names = str | Iterable[str]
+Names = str | Iterable[str] | None
 CHOICES = ("entity", "max_facts", "include", "exclude")  # the options' names in Python
 _PREFIX = re.compile(r"^[a-z][a-z0-9]*:(?=\w)")
 
@@ -25,9 +25,13 @@ def predicate_key(term: str) -> str:
 
 
 def _listed(names: Names, option: str) -> list[str]:
+    if names is None:
+        return []
     listed = list(names) if isinstance(names, Iterable) and not isinstance(names, str) else [names]
     if not all(isinstance(name, str) and name.strip() for name in listed):
         raise InputError(f"--{option} takes names, not {names!r:.60}")
+    for name in listed:
+        limits.require_at_most(limits.NAME_CHARACTERS, len(name), f"characters in --{option}")
     return list(dict.fromkeys(name.strip() for name in listed))
 
 
@@ -69,9 +73,9 @@ class Selection:
         return min(found, default=None)
 
     def sieve(self) -> re.Pattern[str]:
-        """A quick first test: every spelling of a wanted entity contains this pattern."""
-        words = (max(re.findall("[a-z0-9]+", key) or [""], key=len) for key in self._asked)
-        return re.compile("|".join(words), re.IGNORECASE)
+        """A quick first test: a wanted entity has this pattern in its casefolded name or id."""
+        words = (max(re.findall("[a-z0-9]+", key.lower()) or [""], key=len) for key in self._asked)
+        return re.compile("|".join(words))
 
     def allows(self, *spellings: str) -> bool:
         """Whether facts are wanted of the predicate that has these names."""

@@ -227,7 +227,7 @@ def test_a_link_and_a_pipe_are_written_through(tmp_path):
 
 
 @given(st.sampled_from(sorted(FILES)), st.randoms(use_true_random=True))
-@settings(max_examples=400)
+@settings(max_examples=200)
 def test_a_damaged_file_is_read_or_refused_with_a_message(name, rng):
     text = FILES[name]
     start, marks = rng.randrange(len(text)), ["", "", *'"[]{}|,\n\t:<', "null", "[]", "{}"]

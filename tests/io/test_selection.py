@@ -12,7 +12,7 @@ from g2t_fairseq.core.graph import named
 from g2t_fairseq.io.ranking import most_telling
 
 INPUTS = ROOT / "examples" / "inputs"
-TRIPLES = [(f"Town_{n % 30}", f"link{n // 30}", f"Town_{n}") for n in range(90)]
+TRIPLES = [(f"Town_{n % 30}", f"road{n // 30}", f"Town_{n}") for n in range(90)]
 LARGE = {
     "a.txt": "\n".join(map(" | ".join, TRIPLES)),
     "a.tsv": "\n".join(map("\t".join, TRIPLES)),
@@ -23,13 +23,13 @@ LARGE = {
 
 @pytest.mark.parametrize("name", LARGE)
 def test_entities_and_predicates_in_every_kind_of_input(facts, name, caplog):
-    assert facts(name, LARGE[name], entity=["town 12", "Town_1"], exclude="link_1") == [
-        ["Town 12 | link 0 | Town 12", "Town 12 | link 2 | Town 72"],
-        ["Town 1 | link 0 | Town 1", "Town 1 | link 2 | Town 61"],
+    assert facts(name, LARGE[name], entity=["town 12", "Town_1"], exclude="road_1") == [
+        ["Town 12 | road 0 | Town 12", "Town 12 | road 2 | Town 72"],
+        ["Town 1 | road 0 | Town 1", "Town 1 | road 2 | Town 61"],
     ]
-    chosen = facts(name, LARGE[name], entity="Town_1", include=["x:link1", "lnik2"])
-    assert chosen == [["Town 1 | link 1 | Town 31"]]
-    assert caplog.messages[0].endswith("no fact has the predicate lnik2")
+    chosen = facts(name, LARGE[name], entity="Town_1", include=["x:road1", "raod2"])
+    assert chosen == [["Town 1 | road 1 | Town 31"]]
+    assert caplog.messages[0].endswith("no fact has the predicate raod2")
     with pytest.raises(InputError, match=r"no fact has the subject Town 40$"):
         facts(name, LARGE[name], entity=["Town 1", "Town 40"])
 
@@ -38,12 +38,19 @@ def test_entities_and_predicates_in_every_kind_of_input(facts, name, caplog):
     "name",
     ["ines varga", "Q900000001", "wd:Q900000001", "http://www.wikidata.org/entity/Q900000001"],
 )
-def test_eight_facts_of_a_person(name):
+def test_eight_facts_of_a_person(name, caplog):
     (record,) = read_graphs(INPUTS / "wikidata.ttl", entity=name, max_facts=8)
     assert [value for _, _, value in record.fields["triples"]] == [
         *("novelist", "translator"),  # of four occupations, those that the description has
         *("Hungary", "1951-03-11", "Sopron", "The Salt Ledger", "2019", "Trieste"),
     ]
+    assert not caplog.messages  # the Wikipedia page has that name too
+
+
+@pytest.mark.parametrize("name", ["Große Straße", "Zoë", "北京"])
+def test_an_entity_is_found_in_any_script(facts, name):
+    text = f"<http://x.org/{name.replace(' ', '_')}> <http://x.org/size> 1 ."
+    assert facts("a.ttl", text, entity=name.upper()) == [[f"{name} | size | 1"]]
 
 
 def test_five_facts_of_a_town():
