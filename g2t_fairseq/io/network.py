@@ -9,7 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from g2t_fairseq.core import limits
-from g2t_fairseq.core.names import entity_name, predicate_name
+from g2t_fairseq.core.names import entity_name, is_link, predicate_name
 from g2t_fairseq.core.record import Record, Triple, has_name
 from g2t_fairseq.io.reading import Reading, literal
 
@@ -115,6 +115,7 @@ class Network:
 
     def triples(self, facts: list[Fact]) -> list[Triple]:
         """The facts with names for their terms. Namesakes are told apart by a bracket."""
+        facts = [(subject, p, self._object(subject, p, obj)) for subject, p, obj in facts]
         nodes = dict.fromkeys(n for s, _, o in facts for n in (s, o) if isinstance(n, str))
         names = {node: self.name(node) for node in nodes}
         namesakes = defaultdict(list)
@@ -131,6 +132,17 @@ class Network:
             (names[s], p, names[o] if isinstance(o, str) else self.name(o)) for s, p, o in facts
         )
         return list(dict.fromkeys(named))
+
+    def _object(self, subject: Node, predicate: str, obj: Term) -> Term:
+        """An IRI is an entity unless its predicate makes it a web address. That is settled here,
+        since a triple whose other terms are labels no longer looks like RDF."""
+        if isinstance(obj, Value) or obj.startswith(BLANK) or self.label(obj):
+            return obj
+        if is_link(obj, predicate, obj):
+            return Value(obj)
+        if is_link(self.name(subject), predicate, obj):
+            self.labels[obj] = entity_name(obj)
+        return obj
 
     def _distinctions(self, name: str, namesakes: list[Node]) -> list[str]:
         """Their types, or else their IRIs' last parts, or else numbers."""

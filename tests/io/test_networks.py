@@ -75,6 +75,13 @@ def test_namesakes_stay_apart_in_any_order(facts):
         ]
 
 
+def test_an_iri_is_an_entity_unless_its_predicate_makes_it_an_address(facts):
+    text = """:q1 rdfs:label "Inn" ; :p1 :Sopron ; :p2 <http://a.org/Inn>, <http://b.org/Inn> .
+      :p1 rdfs:label "city" . :p2 rdfs:label "website" ."""
+    addresses = [f"Inn | website | http://{host}.org/Inn" for host in "ab"]
+    assert facts("a.ttl", PREFIXES + text) == [["Inn | city | Sopron", *addresses]]
+
+
 def test_no_context_is_fetched(facts, caplog):
     with socket.create_server(("127.0.0.1", 0)) as mock:
         address = f"http://127.0.0.1:{mock.getsockname()[1]}/context"
