@@ -79,7 +79,7 @@ class _Entries(ContentHandler):
         wanted = self.lang or self._only_language()
         return [text for lang, text in texts if wanted in (lang, lang.partition("-")[0])]
 
-    def _only_language(self) -> str | None:
+    def _only_language(self) -> str:
         if self.languages == {"en", "ru"}:  # the Russian corpus holds the English originals too
             return "ru"
         if len(self.languages) == 1:
@@ -87,7 +87,7 @@ class _Entries(ContentHandler):
         if self.for_references:
             cause = f"references in several languages ({', '.join(sorted(self.languages))})"
             raise InputError(f"{cause}; choose one with --lang", self.entry_place)
-        return None
+        return "en"  # as the first release gave them
 
     def require_language(self) -> None:
         """Refuse a file whose references are all in other languages than the wanted one."""
@@ -106,8 +106,8 @@ def read_xml(
 ) -> Iterator[Record]:
     """Records with the references in `lang`, or by default in the file's one language.
 
-    If that leaves the language open, the records have no references. A caller that reads the file
-    `for_references` gets a message instead.
+    If that leaves the language open, the records have the English references. A caller that reads
+    the file `for_references`, to score or to train, gets a message instead.
     """
     entries = _Entries(source, lang, for_references)
     parser = create_parser()

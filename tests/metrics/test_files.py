@@ -118,7 +118,7 @@ def test_what_is_ambiguous_gets_a_message(words, phrases):
 
 def test_a_file_in_several_languages_still_gives_its_graphs(tmp_path):
     (record,) = read_graphs("two-languages.xml")
-    assert (len(record.triples), record.references) == (1, [])
+    assert (len(record.triples), record.references) == (1, [BORN])
     for split in ("train", "dev"):
         (tmp_path / "corpus" / split).mkdir(parents=True)
         (tmp_path / "corpus" / split / "a.xml").write_text(FILES["two-languages.xml"])
