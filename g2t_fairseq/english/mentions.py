@@ -114,6 +114,7 @@ class Name:
             yield " ".join(capitals)
         # A.F.C. Blackpool as AFC Blackpool, and Super Capers as Supercapers.
         yield short.replace(".", "")
+        yield re.sub("(?<=[a-z])(?=[A-Z])", " ", short).lower()  # outOfStock
         yield "".join(self.whole) if not any(map(is_number, self.whole)) else ""
 
     def exact(self, keys: Key, places: Places) -> list[Mention]:

@@ -2,10 +2,12 @@
 
 import re
 
+from g2t_fairseq.core.names import predicate_name
+from g2t_fairseq.english.booleans import truth_of
 from g2t_fairseq.english.forms import MONTHS, forms_of
+from g2t_fairseq.english.lexicon import word_set
 from g2t_fairseq.english.wording import Use, wording
 
-_BOOLEANS = {"true": "yes", "false": "no"}
 _MONTH = re.compile(r"(\d{4})-(0[1-9]|1[0-2])", re.ASCII)
 _MOMENT = re.compile(r"(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(?::00|(:\d\d))?(?:\.0+)?(Z?)", re.ASCII)
 _LARGE_NUMBER = re.compile(r"-?[1-9]\d{4,}(?:\.\d+)?", re.ASCII)
@@ -15,6 +17,23 @@ _IDENTIFIER = re.compile(
     r"|isbn|issn|ean|upc|gtin|key|version|build|port|extension|licen[cs]e|account|order|ticket)\b"
     r"|\b(?:number|num|no|nr)\b(?!\.? of)|#",
     re.IGNORECASE,
+)
+# The values of these are often constants, such as IN TRANSIT or outOfStock.
+_STATE = re.compile(
+    r"\b(?:status|state|stage|type|instance of|class|category|priority|severity|condition|reason"
+    r"|level|tier|mode|method|result|outcome|role|availability|frequency|visibility)$"
+)
+_CONSTANT = re.compile(r"(?=.{5})(?:[A-Z]*[AEIOUY][A-Z]*(?: |$))+|[A-Za-z][a-z]+(?:[A-Z][a-z]+)+")
+_UNITS = {
+    unit.lower(): unit
+    for unit in word_set(
+        """mm cm m km ft g mg kg lb ml km/h mph kW MW kWh MWh mAh GB MB TB GHz MHz USD EUR GBP CHF
+        CAD AUD SEK NOK DKK JPY INR percent % metres meters miles feet inches grams tonnes litres
+        liters hectares acres seconds minutes hours days weeks months years"""
+    )
+} | {"pct": "percent", "kmh": "km/h"}
+_WITH_UNIT = re.compile(
+    r"(.+?)(?<! of)(?<! per)(?<! sq)(?<! square)(?: in)? \(?([a-z/%]+)\)?", re.I
 )
 _SEASON = re.compile(r"season|year|session|term")  # their 2011-12 is no month
 
@@ -29,7 +48,8 @@ def plain_predicate(predicate: str, obj: str) -> str:
 
 
 def plain_value(predicate: str, value: str) -> str:
-    """Dates are written out, amounts get their thousands separators, and booleans are yes or no."""
+    """Dates are written out, amounts get thousands separators, booleans become yes or no, and
+    constants become words."""
     if moment := _MOMENT.fullmatch(value):
         day, time, seconds, utc = moment.groups("")
         clock = f" at {time}{seconds}{' UTC' * bool(utc)}"
@@ -43,4 +63,26 @@ def plain_value(predicate: str, value: str) -> str:
         return f"{int(whole):,}{point}{fraction}"
     if "day_month" in forms and forms[""] == value:
         return forms["day_month"]
-    return _BOOLEANS.get(value.lower(), value)
+    if (truth := truth_of(predicate, value)) is not None:
+        return "yes" if truth else "no"
+    is_constant = _STATE.search(predicate.lower()) and _CONSTANT.fullmatch(value)
+    return predicate_name(value).lower() if is_constant else value
+
+
+def with_unit(predicate: str, value: str) -> tuple[str, str]:
+    """A unit moves to its number: ("weight kg", "5") becomes ("weight", "5 kg")."""
+    parts = _WITH_UNIT.fullmatch(predicate)
+    unit = parts and _UNITS.get(parts[2].lower())
+    # The hours of "opening hours" and the years of "active years" are no units.
+    is_amount = re.fullmatch(r"-?[\d,]+(?:\.\d+)?", value) and not (
+        unit == "years" and len(value) > 3
+    )
+    if not (parts and unit and is_amount) or parts[1].lower() in (
+        "square",
+        "sq",
+        "num",
+        "no",
+        "total",
+    ):
+        return predicate, value
+    return parts[1], value + (unit if unit == "%" else f" {unit}")

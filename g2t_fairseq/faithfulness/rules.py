@@ -9,6 +9,7 @@ from typing import Any
 
 from g2t_fairseq.core.record import Triple
 from g2t_fairseq.english import lexicon
+from g2t_fairseq.english.booleans import places_of, truth_of
 from g2t_fairseq.english.forms import MONTHS
 from g2t_fairseq.english.mentions import (
     Mention,
@@ -20,9 +21,13 @@ from g2t_fairseq.english.mentions import (
     related,
     words_of,
 )
+from g2t_fairseq.english.predicates import Role, role_of
+from g2t_fairseq.english.values import plain_value
 
 Finding = dict[str, Any]
 KINDS = ("omission", "repetition", "addition", "spelling")
+_PRONOUNS = dict.fromkeys(("female", "f"), frozenset({"she", "her", "woman"}))
+_PRONOUNS |= dict.fromkeys(("male", "m"), frozenset({"he", "his", "him", "man"}))
 _SENTENCE_START = re.compile(r"(?:^|[.!?:;])[\s\"'“‘(]*$")
 _name = lru_cache(maxsize=1 << 12)(Name)
 
@@ -47,6 +52,8 @@ class NameRules:
         self._name_words = {word: name.name for name in self.names for word in name.words}
         self._known = set(self._name_words)
         self._known.update(word for _, predicate, _ in facts for word in keys_of(predicate))
+        self._known.update(word for _, p, o in facts for word in keys_of(plain_value(p, o)))
+        self._known.update(["us"] * ("usd" in self._known))  # as in US$5
         for name in self.names:
             self._known.update(word for alias in name.aliases for word in alias)
             for group in lexicon.ALIASES:
@@ -71,7 +78,7 @@ class NameRules:
         omissions = [
             {"kind": "omission", "triple": [s, p, o], "name": o if o in missing else s}
             for s, p, o in self.facts
-            if s in missing or o in missing
+            if s in missing or (o in missing and not _is_implied(p, o, keys))
         ]
         return omissions + list(self._repetitions(text, words, mentions)) + strange
 
@@ -126,6 +133,16 @@ class NameRules:
         return any(len(w) > 2 and key.startswith(w) and len(key) - len(w) < 4 for w in self._known)
 
 
+def _is_implied(predicate: str, obj: str, words: Sequence[str]) -> bool:
+    """A boolean is said by its predicate's words, a gender by a pronoun, and being human by all."""
+    if obj.lower() in ("human", "person") and role_of(predicate, obj) is Role.KIND:
+        return True
+    if truth_of(predicate, obj) is not None:
+        return bool(places_of(predicate, words))
+    is_gender = not {"gender", "sex"}.isdisjoint(keys_of(predicate))
+    return is_gender and not _PRONOUNS.get(obj.lower(), frozenset()).isdisjoint(words)
+
+
 def _span(text: str, first: Word, last: Word) -> Finding:
     return {"span": [first.start, last.end], "text": text[first.start : last.end]}
 
@@ -140,6 +157,3 @@ def explain(finding: Finding) -> str:
     if kind == "spelling":
         return f"spelling: “{finding['text']}”, in {finding['name']}"
     return f"addition: “{finding['text']}” is not in the graph"
-
-
-Checker = NameRules

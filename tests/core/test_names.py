@@ -1,5 +1,6 @@
 import pytest
 
+from g2t_fairseq.core.graph import named
 from g2t_fairseq.core.names import entity_name, predicate_name
 
 
@@ -41,3 +42,25 @@ def test_predicate_names(term, name):
 
 def test_a_name_is_the_same_however_its_accents_are_encoded():
     assert entity_name("Ko\u0308ln") == "K\u00f6ln"
+
+
+@pytest.mark.parametrize(
+    ("triple", "name"),
+    [
+        (("Zed", "email", "front_desk@example.org"), "front_desk@example.org"),
+        (("Zed", "mbox", "<mailto:a_b@example.org>"), "a_b@example.org"),
+        (
+            ("Zed", "website", "https://example.org/a_b/index.html"),
+            "https://example.org/a_b/index.html",
+        ),
+        (("Zed", "manual", "https://example.org/help?x=1"), "https://example.org/help?x=1"),
+        (
+            ("http://x.org/Zed", "foaf:homepage", "<https://example.org/Zed>"),
+            "https://example.org/Zed",
+        ),
+        (("Zed", "birthPlace", "http://example.org/New_York"), "New York"),
+        (("http://x.org/Zed", "http://x.org/likes", "http://example.org/tea"), "tea"),
+    ],
+)
+def test_an_address_stays_whole_and_an_iri_gives_its_name(triple, name):
+    assert named([triple])[0][2] == name

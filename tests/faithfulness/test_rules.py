@@ -97,3 +97,19 @@ def test_false_alarms_and_recall_on_webnlg():
     assert rates.pop("false alarms") <= 0.1
     assert len(rates) == 4
     assert min(rates.values()) >= 0.9
+
+
+@pytest.mark.parametrize(
+    ("predicate", "value", "said", "unsaid"),
+    [
+        ("petsAllowed", "false", "Zed does not allow pets.", "Zed is quiet."),
+        ("isPaid", "N", "Zed is unpaid.", "Zed is due."),
+        ("hired", "2019-06", "Zed was hired in June 2019.", "Zed was hired."),
+        ("gender", "female", "Zed says that she is.", "Zed says that he is."),
+        ("availability", "outOfStock", "Zed is out of stock.", "Zed is sold."),
+        ("priceUSD", "5", "Zed costs US$5.", "Zed costs little."),
+    ],
+)
+def test_a_value_that_is_put_into_words_is_no_omission(predicate, value, said, unsaid):
+    sound, (finding,) = check([["Zed", predicate, value]], [said, unsaid])
+    assert (sound, finding["kind"]) == ([], "omission")

@@ -1,0 +1,49 @@
+"""Facts whose value is true or false, which a text says by the predicate's words alone."""
+
+import re
+from collections.abc import Sequence
+
+from g2t_fairseq.english.lexicon import FUNCTION_WORDS
+from g2t_fairseq.english.mentions import keys_of
+
+_TRUTH = {"true": True, "yes": True, "y": True, "false": False, "no": False, "n": False}
+# Under these, N is nitrogen or north, and "no" is Norwegian.
+_LETTERS = re.compile(
+    r"\b(?:symbol|element|letter|initial|grade|axis|direction|hemisphere|chromosome|unit|line|zone"
+    r"|block|row|code|language|country|name|title)$"
+)
+_NEGATION = re.compile(
+    r"\b(?:no|not|never|nor|neither|none|without|cannot|lacks?|un\w{4,}|non|in(?:active|eligible)"
+    r"|disabled|off|out of|closed|free|optional|yet to|(?:fail|prohibit|forbid|bann)\w*"
+    r"|\w{3,}less)\b|n['’]t\b",
+    re.IGNORECASE,
+)
+_PLAIN_NEGATION = re.compile(r"\b(?:no|not|never|nor|neither|without|cannot)\b|n['’]t\b", re.I)
+_CLAUSE_END = re.compile(r"[.,;] |\b(?:and|but|while|although|though|yet)\b")
+
+
+def truth_of(predicate: str, value: str) -> bool | None:
+    """What a value such as `false` or `Y` means, or None if it is no boolean."""
+    return None if _LETTERS.search(predicate.lower()) else _TRUTH.get(value.lower())
+
+
+def places_of(predicate: str, words: Sequence[str]) -> list[int]:
+    """Where a text's `words` have those of the predicate, the longest first, with any ending."""
+    telling = sorted((w for w in keys_of(predicate) if w not in FUNCTION_WORDS), key=len)[::-1]
+    stems = [word.removesuffix("s")[:4] for word in telling if len(word) > 2 and word != "has"]
+    starts = [(stem, f"un{stem}") for stem in stems]
+    return [at for start in starts for at, word in enumerate(words) if word.startswith(start)]
+
+
+def contradicts(text: str, predicate: str, truth: bool) -> bool:
+    """Whether the clauses with the predicate's words clearly have the wrong polarity."""
+    if _NEGATION.search(predicate):
+        return False
+    clauses = _CLAUSE_END.split(text)
+    counts = [len(places_of(predicate, keys_of(clause))) for clause in clauses]
+    best = [
+        clause for clause, count in zip(clauses, counts, strict=True) if count == max(counts) > 0
+    ]
+    if truth:
+        return bool(best) and all(map(_PLAIN_NEGATION.search, best))
+    return not any(map(_NEGATION.search, best or [text]))
