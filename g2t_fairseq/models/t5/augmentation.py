@@ -8,7 +8,7 @@ from typing import NamedTuple
 from g2t_fairseq.core.record import Triple
 
 # The shares of the pairs that get each change, under --augment 1.
-_SHUFFLED, _RENAMED, _REWORDED, _JOINED = 0.35, 0.2, 0.15, 0.06
+_RENAMED, _REWORDED, _JOINED = 0.2, 0.15, 0.06
 _SMALL = 4  # facts in each of two graphs that are joined
 _NAME_WORD = re.compile(r"\b[A-Z][a-z]{3,}\b")
 
@@ -36,8 +36,6 @@ class Augmenter:
     def __call__(self, random: Random) -> list[Pair]:
         pairs, waiting = [], dict[tuple[str, int], Pair]()
         for pair in random.sample(self.pairs, len(self.pairs)):
-            if random.random() < _SHUFFLED * self.rate:
-                pair = pair._replace(facts=random.sample(pair.facts, len(pair.facts)))
             if random.random() < _RENAMED * self.rate:
                 pair = self._renamed(pair, random)
             if random.random() < _REWORDED * self.rate:

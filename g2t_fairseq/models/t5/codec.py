@@ -14,13 +14,18 @@ from g2t_fairseq.core.language import ENGLISH
 from g2t_fairseq.core.record import Record, Triple
 from g2t_fairseq.core.text import tidy
 from g2t_fairseq.english.gender import guessed_pronouns
+from g2t_fairseq.english.values import plain_value
 from g2t_fairseq.models.codec import Codec, Corpus, Example
 from g2t_fairseq.models.packing import packing_of
 from g2t_fairseq.models.t5 import pieces
 from g2t_fairseq.models.t5.augmentation import Augmenter, Pair
 from g2t_fairseq.models.t5.backbone import Backbone
-from g2t_fairseq.models.t5.network import Prompts
-from g2t_fairseq.models.t5.prompt import Opening, in_english, opening_of, prompt
+from g2t_fairseq.models.t5.habits import Habits
+from g2t_fairseq.models.t5.mending import mended
+from g2t_fairseq.models.t5.network import Prompts, Rows
+from g2t_fairseq.models.t5.orders import plans
+from g2t_fairseq.models.t5.plans import Opening, Plan, plan_of
+from g2t_fairseq.models.t5.prompt import prompt
 from g2t_fairseq.models.t5.stand_ins import StandIns
 from g2t_fairseq.models.t5.stepwise import MAX_LENGTH
 
@@ -33,6 +38,7 @@ class Source(NamedTuple):
 
     ids: list[int]
     banned: tuple[tuple[int, ...], ...]  # runs of tokens that its texts may not have
+    by_reference: Sequence[list[int]] = ()  # `ids` again, in the order of each reference
 
     @property
     def longest_text(self) -> int:
@@ -48,10 +54,15 @@ class T5Codec(Codec):
     largest_graph = 12
 
     def __init__(
-        self, language: str, backbone: Backbone, style: str, codes: Sequence[str] = CODE_TOKENS
+        self,
+        language: str,
+        backbone: Backbone,
+        style: str,
+        codes: Sequence[str] = CODE_TOKENS,
+        habits: Habits | None = None,
     ) -> None:
         super().__init__(language)
-        self.backbone, self.style, self.codes = backbone, style, list(codes)
+        self.backbone, self.style, self.codes, self.habits = backbone, style, list(codes), habits
 
     @classmethod
     def learn(
@@ -63,16 +74,25 @@ class T5Codec(Codec):
                 f"the checkpoint was trained on the backbone {earlier.backbone.name},"
                 f" and {backbone.name} has other weights"
             )
-        return cls(corpus.language, backbone, cfg.style, earlier.codes if earlier else CODE_TOKENS)
+        habits = None
+        if cfg.learn_plans:
+            records = corpus.records("train")
+            habits = Habits.of(
+                [plan_of(t, named(r.triples)) for r in records for t in r.references]
+            )
+        codes = earlier.codes if earlier else CODE_TOKENS
+        return cls(corpus.language, backbone, cfg.style, codes, habits)
 
     @classmethod
     def from_state(cls, state: dict[str, Any], language: str) -> "T5Codec":
         backbone = Backbone(str(state["backbone"]), str(state["sha256"]))
-        return cls(language, backbone, str(state["style"]), state["codes"])
+        habits = Habits(**state["habits"]) if "habits" in state else None
+        return cls(language, backbone, str(state["style"]), state["codes"], habits)
 
     def state(self) -> dict[str, Any]:
         backbone = {"backbone": self.backbone.name, "sha256": self.backbone.sha256}
-        return {**backbone, "style": self.style, "codes": self.codes}
+        habits = {"habits": self.habits._asdict()} if self.habits else {}
+        return {**backbone, "style": self.style, "codes": self.codes, **habits}
 
     @property
     def dictionary(self) -> object:
@@ -100,17 +120,21 @@ class T5Codec(Codec):
         plan = pieces.paragraphs(graph.facts, largest)
         return [[Graph(tuple(piece)) for piece in paragraph] for paragraph in plan]
 
-    def source(self, graph: Graph) -> Source:
-        """A graph as the network reads it, with the pronouns that would guess a gender."""
-        ids = self._encoded(Pair(graph.facts, [], self.style))[0]
-        guesses = guessed_pronouns(graph) if self.language == ENGLISH else ()
+    def plans(self, facts: Sequence[Triple]) -> list[Plan]:
+        """The plans for a graph, the best first: the user's own, if the model has learned it."""
+        habitual = self.habits.plan(facts) if self.habits else None
+        return list(dict.fromkeys([habitual, *plans(facts)])) if habitual else plans(facts)
+
+    def source(self, plan: Plan, style: str | None = None) -> Source:
+        """A graph under a plan, with the pronouns that would guess a gender."""
+        ids = self._prompt(plan, style or self.style, self._stand_ins(plan.facts))
+        guesses = guessed_pronouns(Graph(plan.facts)) if self.language == ENGLISH else ()
         runs = [run for word in sorted(guesses) for run in self._pronouns[word]]
         # A name such as Herrera starts with a pronoun's token.
         return Source(ids, tuple(run for run in runs if run[-1] not in ids))
 
     def example(self, graph: Graph) -> Example:
-        source = self.source(graph)
-        return Example(self.graph_ids(graph), source, len(source.ids), [], [])
+        return self._example(Pair(graph.facts, [], self.style))
 
     def examples(self, records: Sequence[Record]) -> list[Example]:
         return [self._example(self._pair(record)) for record in records]
@@ -122,14 +146,19 @@ class T5Codec(Codec):
         return lambda random: [self._example(pair) for pair in varied(random)]
 
     def batch(self, sources: Sequence[Source]) -> Prompts:
+        planned = [ids for source in sources for ids in source.by_reference]
         return {
-            "tokens": torch.tensor([index for source in sources for index in source.ids]),
-            "rows": packing_of(np.array([len(source.ids) for source in sources])),
+            "graphs": _rows([source.ids for source in sources]),
+            "references": _rows(planned) if planned else None,
             "banned": [source.banned for source in sources],
         }
 
     def output(self, ids: list[int], graph: Graph) -> str:
-        return self._stand_ins(graph.facts).restore(self._spelled(ids))
+        stand_ins, text = self._stand_ins(graph.facts), self._spelled(ids)
+        if self.language == ENGLISH:
+            read = [part for s, p, o in graph.facts for part in (s, p, o, plain_value(p, o))]
+            text = mended(text, map(stand_ins.hide, read), self._words)
+        return stand_ins.restore(text)
 
     def text_ids(self, text: str) -> list[int]:
         ids = self._ids(text)
@@ -145,20 +174,18 @@ class T5Codec(Codec):
         )
 
     def _example(self, pair: Pair) -> Example:
-        graph = Graph(tuple(pair.facts))
-        ids, targets = self._encoded(pair)
-        source = Source(ids, self.source(graph).banned)
-        return Example(self.graph_ids(graph), source, len(ids), targets, pair.references)
+        """A reference's target is its opening's code and then its text."""
+        stand_ins, prompts, targets = self._stand_ins(pair.facts), [], []
+        for text in map(tidy, pair.references):
+            plan = plan_of(text, pair.facts)
+            prompts.append(self._prompt(plan, pair.style, stand_ins))
+            targets.append([self.code_ids[plan.opening], *self._ids(stand_ins.spellable(text))])
+        source = self.source(self.plans(pair.facts)[0], pair.style)._replace(by_reference=prompts)
+        row = self.graph_ids(Graph(tuple(pair.facts)))
+        return Example(row, source, len(source.ids), targets, pair.references)
 
-    def _encoded(self, pair: Pair) -> tuple[list[int], list[list[int]]]:
-        """The ids of the prompt, and of each reference after its code."""
-        spellable = self._stand_ins(pair.facts).spellable
-        facts = in_english(pair.facts) if self.language == ENGLISH else pair.facts
-        targets = [
-            [self.code_ids[opening_of(text, facts)], *self._ids(spellable(tidy(text)))]
-            for text in pair.references
-        ]
-        return self._ids(spellable(prompt(facts, pair.style))), targets
+    def _prompt(self, plan: Plan, style: str, stand_ins: StandIns) -> list[int]:
+        return self._ids(stand_ins.spellable(prompt(plan, style, self.language == ENGLISH)))
 
     def _stand_ins(self, facts: Sequence[Triple]) -> StandIns:
         return StandIns((name for fact in facts for name in fact), self._letters.__contains__)
@@ -168,6 +195,10 @@ class T5Codec(Codec):
         """Less its few Cyrillic ones, with which it would copy a name a letter at a time."""
         tokens = self.backbone.tokenizer.get_vocab()
         return frozenset(t for t in tokens if len(t) == 1 and t != "▁" and not "а" <= t <= "я")
+
+    @cached_property
+    def _words(self) -> frozenset[str]:
+        return frozenset(t[1:] for t in self.backbone.tokenizer.get_vocab() if t.startswith("▁"))
 
     @cached_property
     def _pronouns(self) -> dict[str, list[tuple[int, ...]]]:
@@ -180,3 +211,8 @@ class T5Codec(Codec):
     def _spelled(self, ids: list[int]) -> str:
         """Codes and other special tokens spell nothing."""
         return tidy(self.backbone.tokenizer.decode(ids, skip_special_tokens=True))
+
+
+def _rows(prompts: Sequence[list[int]]) -> Rows:
+    tokens = torch.tensor([index for ids in prompts for index in ids])
+    return {"tokens": tokens, "packing": packing_of(np.array([len(ids) for ids in prompts]))}

@@ -17,3 +17,4 @@ class T5Config(FairseqDataclass):
     style: str = option(
         "Prose", "the word that opens the input, except where a record has a `style` of its own"
     )
+    learn_plans: bool = option(False, "lay texts out as the references do, where predicates recur")

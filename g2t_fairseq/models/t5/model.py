@@ -26,16 +26,19 @@ from g2t_fairseq.models.protocol import (
 from g2t_fairseq.models.t5.codec import Source, T5Codec
 from g2t_fairseq.models.t5.config import T5Config
 from g2t_fairseq.models.t5.network import Network, Prompts
-from g2t_fairseq.models.t5.penalties import faults, unlikely
+from g2t_fairseq.models.t5.penalties import faults, later_plan
+from g2t_fairseq.models.t5.plans import Plan
 from g2t_fairseq.models.t5.quantized import Translator
 from g2t_fairseq.models.t5.stepwise import MAX_LENGTH, StepwiseDecoder, StepwiseEncoder
 
+_GRAPHS = 64  # that are searched together
+_RETRIES = 3  # further plans that `select` tries for a graph
 _ROWS = {"cpu": 40, "cuda": 320}  # hypotheses in a batch of torch's; each holds its graph's keys
 
 
 @architecture("t5_vae", T5Config)
 class T5Vae(Model):
-    """A pretrained T5 whose latent is a discrete code (`prompt.Opening`)."""
+    """A pretrained T5 whose latent is discrete: the plan of the text (`plans`)."""
 
     codec_class = T5Codec
     has_latent = True
@@ -50,23 +53,26 @@ class T5Vae(Model):
         self.encoder, self.decoder = StepwiseEncoder(self.network), StepwiseDecoder(self.network)
 
     def score(self, graphs: Prompts, texts: TextBatch) -> Scored:
-        """A reference fixes its code, so the KL term is that token's cross-entropy."""
-        return Scored(self.network(self.network.encode(graphs), texts), self.codec.size)
+        """A reference fixes its plan, so there is no KL term to learn from."""
+        assert graphs["references"] is not None
+        memory = self.network.encode(graphs["references"])
+        return Scored(self.network(memory, texts), self.codec.size)
 
     def search(self, graphs: Sequence[Graph], search: Search) -> Sets:
-        """Latent texts take the codes in turn. Once those run out, the next best texts follow."""
+        """Latent texts take a graph's plans in turn. When those run out, the next best follow.
+        Any other search keeps to the first plan's order, and leaves the opening to the model."""
+        by_graph = [self.codec.plans(graph.facts) for graph in graphs]
         if not (search.latent and search.settings.latent_scale):
-            found = self._decode([(graph, None) for graph in graphs], search)
+            found = self._decode([options[0] for options in by_graph], search, forced=False)
             return [[texts[0]] * search.count for texts in found] if search.latent else found
-        codes = self.codec.code_ids
-        turns = [codes[(search.member + turn) % len(codes)] for turn in range(search.count)]
-        deep = replace(search, count=-(-search.count // len(codes)))
-        runs = {
-            code: self._decode([(g, code) for g in graphs], deep) for code in dict.fromkeys(turns)
-        }
+        turns = range(search.member, search.member + search.count)
+        wanted = [[options[turn % len(options)] for turn in turns] for options in by_graph]
+        distinct = list(dict.fromkeys(plan for chosen in wanted for plan in chosen))
+        deep = replace(search, count=-(-search.count // min(map(len, by_graph))))
+        texts = dict(zip(distinct, self._decode(distinct, deep), strict=True))
         return [
-            [runs[code][at][turn // len(codes)] for turn, code in enumerate(turns)]
-            for at in range(len(graphs))
+            [texts[plan][chosen[:at].count(plan)] for at, plan in enumerate(chosen)]
+            for chosen in wanted
         ]
 
     def pools(
@@ -77,7 +83,12 @@ class T5Vae(Model):
         return [Pool(texts, texts, np.random.default_rng(settings.seed)) for texts in found]
 
     def penalties(self) -> list[Penalty]:
-        return [faults(self.codec.language), unlikely]
+        return [*faults(self.codec.language), later_plan]
+
+    def batches(self, graphs: Sequence[Graph], settings: Settings) -> list[list[int]]:
+        """Graphs of like size, whose texts end at about the same step."""
+        order = sorted(range(len(graphs)), key=lambda at: len(graphs[at].facts))
+        return [order[start : start + _GRAPHS] for start in range(0, len(order), _GRAPHS)]
 
     def ready_to_describe(self, device: torch.device) -> None:
         """On a CPU, beam searches go to CTranslate2, and torch may never load the backbone."""
@@ -93,21 +104,42 @@ class T5Vae(Model):
         return MAX_LENGTH
 
     def _candidates(self, graphs: Sequence[Graph], settings: Settings) -> Sets:
-        """The greedy text under each of the first n codes. Only where one has a fault, or more
-        texts are wanted than there are codes, does a beam search under that code follow."""
-        codes = self.codec.code_ids[: settings.n]
-        jobs = [(graph, code) for graph in graphs for code in codes]
-        found = self._decode(jobs, Search(1, replace(settings, beam=1)))
-        costs = faults(self.codec.language)([graph for graph, _ in jobs], found)
-        again = [at for at, (cost,) in enumerate(costs) if cost or settings.n > len(codes)]
-        wide = Search(max(settings.beam, -(-settings.n // len(codes))), settings)
-        for at, texts in zip(again, self._decode([jobs[at] for at in again], wide), strict=True):
-            found[at] += texts
-        return joined([found[turn :: len(codes)] for turn in range(len(codes))])
+        """The greedy text under each of a graph's first n plans. For each that has a fault or
+        repeats another, the next plan is tried. A beam search makes up what is then missing."""
+        by_graph = [self.codec.plans(graph.facts)[: settings.n + _RETRIES] for graph in graphs]
+        found: Sets = [[] for _ in graphs]
+        sound: list[set[str]] = [set() for _ in graphs]
 
-    def _decode(self, jobs: Sequence[tuple[Graph, int | None]], search: Search) -> Sets:
-        """Texts for each graph under its code, or under the model's choice if that is None."""
-        sources, codes = [self.codec.source(graph) for graph, _ in jobs], [code for _, code in jobs]
+        def attempt(jobs: list[tuple[int, Plan]], search: Search) -> None:
+            sets, of = (
+                self._decode([plan for _, plan in jobs], search),
+                [graphs[at] for at, _ in jobs],
+            )
+            costs = zip(
+                *(penalty(of, sets) for penalty in faults(self.codec.language)), strict=True
+            )
+            for (at, _), texts, by_penalty in zip(jobs, sets, costs, strict=True):
+                found[at] += texts
+                sound[at] |= {
+                    t.text for t, paid in zip(texts, np.sum(by_penalty, 0), strict=True) if not paid
+                }
+
+        while jobs := [
+            (at, plan)
+            for at, options in enumerate(by_graph)
+            for plan in options[len(found[at]) :][: settings.n - len(sound[at])]
+        ]:
+            attempt(jobs, Search(1, replace(settings, beam=1)))
+        short = [
+            (at, options[0]) for at, options in enumerate(by_graph) if len(sound[at]) < settings.n
+        ]
+        attempt(short, Search(max(settings.beam, settings.n), settings))
+        return found
+
+    def _decode(self, chosen: Sequence[Plan], search: Search, forced: bool = True) -> Sets:
+        """Texts under each plan. Unless it is `forced`, the model chooses the opening."""
+        sources = [self.codec.source(plan) for plan in chosen]
+        codes = [self.codec.code_ids[plan.opening] if forced else None for plan in chosen]
         settings = search.settings
         is_plain = not (search.sample or search.dropout) and len(search.averaged) <= 1
         if self._translator and is_plain and (settings.temperature == 1 or not search.averaged):
@@ -117,10 +149,10 @@ class T5Vae(Model):
             found = self._by_torch(sources, codes, search)
         return [
             [
-                Text(self.codec.output(h.tokens, graph), h.score, h.log_probs)
+                Text(self.codec.output(h.tokens, Graph(plan.facts)), h.score, h.log_probs)
                 for h in texts[: search.count]
             ]
-            for (graph, _), texts in zip(jobs, found, strict=True)
+            for plan, texts in zip(chosen, found, strict=True)
         ]
 
     def _by_torch(

@@ -1,8 +1,6 @@
-"""T5's forward pass, arranged for graphs with several texts.
+"""T5's forward pass, with the tokens of a batch end to end so that no matrix product sees padding.
 
-It gives the same logits as Transformers does, and a test holds it to that. It is faster in two
-ways: tokens lie end to end, so that no matrix product sees padding, and a graph's references share
-one pass of the encoder and one set of keys and values.
+It gives the same logits as Transformers does, and a test holds it to that.
 """
 
 import math
@@ -23,11 +21,18 @@ from g2t_fairseq.models.t5.weights import Weights, depth
 Attend = Callable[..., Tensor]
 
 
+class Rows(TypedDict):
+    """Prompts, end to end."""
+
+    tokens: Tensor  # (tokens,)
+    packing: Packing
+
+
 class Prompts(TypedDict):
     """A batch of graphs."""
 
-    tokens: Tensor  # (tokens,)
-    rows: Packing
+    graphs: Rows  # each under its likeliest plan, for fairseq's own search
+    references: Rows | None  # each graph again for each of its references, under that one's plan
     banned: list[tuple[tuple[int, ...], ...]]  # for each graph, runs of tokens
 
 
@@ -54,9 +59,9 @@ class Network(nn.Module):
         self.config = backbone.config
         self.weights, self.dropout = Weights(backbone, rank), Dropout(dropout)
 
-    def encode(self, prompts: Prompts) -> Memory:
+    def encode(self, prompts: Rows) -> Memory:
         """Each graph's keys and values, for each block of the decoder."""
-        rows = prompts["rows"]
+        rows = prompts["packing"]
         mask = rows["mask"][:, None, None]
         bias = self.position_bias("encoder", mask.shape[-1]).masked_fill(~mask, -torch.inf)
         x, attend = (
@@ -76,12 +81,12 @@ class Network(nn.Module):
         return Memory(keys, values, mask)
 
     def forward(self, memory: Memory, texts: TextBatch) -> Tensor:
-        """Logits for each token of the texts: (tokens, vocabulary)."""
-        by_text, by_graph = texts["by_text"], texts["by_graph"]
+        """Logits for each token of the texts, which have a row of memory each."""
+        by_text = texts["by_text"]
 
         def to_graph(block: int, query: Tensor) -> Tensor:
             keys, values = memory.keys[block], memory.values[block]
-            return unpad(attention(pad(query, by_graph), keys, values, memory.mask), by_graph)
+            return unpad(attention(pad(query, by_text), keys, values, memory.mask), by_text)
 
         to_text = _in_rows(by_text, self.position_bias("decoder", by_text["mask"].shape[1]))
         return self.decode(texts["inputs"] * (texts["positions"] > 0), to_text, to_graph)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from g2t_fairseq.core.parts import components, evenly
 from g2t_fairseq.core.record import Triple
-from g2t_fairseq.models.t5.prompt import in_reading_order
+from g2t_fairseq.models.t5.orders import in_reading_order
 
 PIECE = 7  # facts; once a graph must be split, small pieces are described more faithfully
 _PARAGRAPH = 14  # facts

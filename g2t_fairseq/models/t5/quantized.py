@@ -8,18 +8,20 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from filelock import FileLock
 from platformdirs import user_cache_path
 
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.models.fairseq_search import Hypothesis, length_penalty
-from g2t_fairseq.models.t5.codec import Source
+from g2t_fairseq.models.t5.codec import Source, T5Codec
 from g2t_fairseq.models.t5.weights import Weights
 
 _FORMAT = "int8-1"  # in the name of each converted folder
 _KEPT = 6  # converted models, of 250 MB each for flan-t5-base; the least recently used go
-_ROWS = 96  # hypotheses in a batch
+_PADDING = 64  # prompts are padded to a multiple of this
+_ROWS = 32  # hypotheses in a batch; more are no faster, and take a gigabyte more memory
 
 
 class Translator:
@@ -38,29 +40,38 @@ class Translator:
         self, sources: Sequence[Source], codes: Sequence[int | None], width: int, alpha: float
     ) -> list[list[Hypothesis]]:
         """For each source, the `width` texts of a search that starts with its code, best first."""
-        alike = defaultdict(list)  # one call bans the same tokens for all its sources
+        alike = defaultdict(list)  # a batch has one padded length, and bans the same tokens for all
         for index, source in enumerate(sources):
-            alike[source.banned].append(index)
-        found: list[list[Hypothesis]] = [[] for _ in sources]
-        for banned, indexes in alike.items():
-            results = self._translator.translate_batch(
-                [_named(sources[at].ids) for at in indexes],
-                [None if codes[at] is None else [str(codes[at])] for at in indexes],
-                beam_size=width,
-                num_hypotheses=width,
-                length_penalty=0,
-                return_scores=True,
-                return_end_token=True,
-                suppress_sequences=[_named(run) for run in banned] or None,
-                max_input_length=0,
-                max_decoding_length=max(sources[at].longest_text for at in indexes),
-                max_batch_size=max(_ROWS // width, 1),
-            )
-            for at, result in zip(indexes, results, strict=True):
-                pairs = zip(result.hypotheses, result.scores, strict=True)
-                texts = [_hypothesis(tokens, total, alpha) for tokens, total in pairs]
-                found[at] = sorted(texts, key=lambda text: -text.score)
-        return found
+            alike[source.banned, -(-len(source.ids) // _PADDING) * _PADDING].append(index)
+        found: dict[int, list[Hypothesis]] = {}
+        for (banned, length), indexes in alike.items():
+            indexes.sort(key=lambda at: len(sources[at].ids))
+            batches = -(-len(indexes) // max(_ROWS // width, 1))
+            for batch in (part.tolist() for part in np.array_split(indexes, batches)):
+                # Rounding to int8 blows up the least change, even one in the amount of padding. A
+                # filler that ends at once fixes that amount, so that no text depends on its batch.
+                filler = Source([T5Codec.eos] * length, banned)
+                results = self._translator.translate_batch(
+                    [*(_named(sources[at].ids) for at in batch), _named(filler.ids)],
+                    [
+                        *([] if codes[at] is None else [str(codes[at])] for at in batch),
+                        [str(T5Codec.eos)],
+                    ],
+                    beam_size=width,
+                    num_hypotheses=width,
+                    length_penalty=0,
+                    return_scores=True,
+                    return_end_token=True,
+                    suppress_sequences=[_named(run) for run in banned] or None,
+                    max_input_length=0,
+                    min_decoding_length=0,
+                    max_decoding_length=filler.longest_text,
+                )
+                for at, result in zip(batch, results, strict=False):
+                    pairs = zip(result.hypotheses, result.scores, strict=True)
+                    texts = [_hypothesis(tokens, total, alpha) for tokens, total in pairs]
+                    found[at] = sorted(texts, key=lambda text: -text.score)
+        return [found[at] for at in range(len(sources))]
 
 
 def _named(ids: Sequence[int]) -> list[str]:

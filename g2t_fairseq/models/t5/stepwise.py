@@ -30,7 +30,7 @@ class StepwiseEncoder(FairseqEncoder):
 
     def forward(self, graphs: Prompts, **_: Any) -> Encoded:
         banned = graphs["banned"]
-        return Encoded(self.network.encode(graphs), banned, list(range(len(banned))))
+        return Encoded(self.network.encode(graphs["graphs"]), banned, list(range(len(banned))))
 
     def reorder_encoder_out(self, encoder_out: Encoded, new_order: Tensor) -> Encoded:
         (keys, values, mask), banned, graphs = encoder_out

@@ -11,7 +11,6 @@ from g2t_fairseq.models.t5.augmentation import Augmenter, Pair
 from g2t_fairseq.models.t5.backbone import Backbone
 from g2t_fairseq.models.t5.codec import T5Codec
 from g2t_fairseq.models.t5.pieces import paragraphs
-from g2t_fairseq.models.t5.prompt import Opening, opening_of
 
 ADA = [("Ada Lovelace", "birth place", "London"), ("London", "country", "England")]
 
@@ -22,7 +21,7 @@ def codec(backbone):
 
 
 def read(codec, *triples):
-    return codec.text_of(codec.source(Graph.of(triples)).ids)
+    return codec.text_of(codec.example(Graph.of(triples)).source.ids)
 
 
 def test_values_stand_beside_their_predicate_in_plain_english(codec):
@@ -36,16 +35,27 @@ def test_values_stand_beside_their_predicate_in_plain_english(codec):
         ("Kai", "home", "Oslo"),
     ]
     assert read(codec, *triples) == (
-        "Prose: [Kai] acted in: Thaw; Kites | DOB: 3 May 1990 | is retired: no"
-        " | phone: 4722334455 | home: Oslo [Oslo] population: 709,037"
+        "Prose: [ Kai] acted in: Thaw; Kites | DOB: 3 May 1990. [ Kai] is retired: no."
+        " [ Kai] home: Oslo [ Oslo] population: 709,037. [ Kai] phone: 4722334455"
     )
+
+
+def test_each_reference_is_trained_on_the_facts_in_its_own_order(codec):
+    texts = ["Ada Lovelace was born in London, England.", "England has London, where Ada was born."]
+    (example,) = codec.examples([Record({"triples": ADA, "references": texts, "style": "Ours"})])
+    assert [codec.text_of(ids) for ids in example.source.by_reference] == [
+        "Ours: [ Ada Lovelace] birth place: London [ London] country: England",
+        "Ours: [ London] country: England [ Ada Lovelace] birth place: London",
+    ]
+    tokens = [codec.backbone.tokenizer.id_to_token(target[0]) for target in example.targets]
+    assert tokens == ["<extra_id_0>", "<extra_id_1>"]
 
 
 def test_another_language_gets_no_english(backbone):
     german = T5Codec("de", Backbone(str(backbone)), "Prosa")
     triples = [("Kai", "geboren", "1990-05-03"), ("Kai", "aktiv", "true")]
-    assert read(german, *triples) == "Prosa: [Kai] geboren: 1990-05-03 | aktiv: true"
-    assert german.source(Graph.of(triples)).banned == ()
+    assert read(german, *triples) == "Prosa: [ Kai] geboren: 1990-05-03 | aktiv: true"
+    assert german.example(Graph.of(triples)).source.banned == ()
 
 
 def echoed(codec, triples, text):
@@ -96,24 +106,11 @@ def test_fairseq_prints_any_text_and_passes_any_graph(codec, text):
 
 def test_pronouns_are_banned_unless_a_fact_or_a_name_has_them(codec):
     def banned(*triples):
-        return {codec.text_of(run) for run in codec.source(Graph.of(triples)).banned}
+        return {codec.text_of(run) for run in codec.example(Graph.of(triples)).source.banned}
 
     assert {"He", "She", "his"} <= banned(*ADA)
     assert "She" not in banned(("Ada", "wrote", "She Walks"))
     assert not banned(*ADA, ("Ada Lovelace", "gender", "female"))
-
-
-@pytest.mark.parametrize(
-    ("text", "opening"),
-    [
-        ("Ada Lovelace was born in London, England.", Opening.MAIN_SUBJECT),
-        ("London, England, is where Ada Lovelace was born.", Opening.OTHER_ENTITY),
-        ("Born in London, Ada Lovelace is from England.", Opening.OTHER_WORDS),
-        ("The London-born Ada Lovelace is from England.", Opening.OTHER_WORDS),
-    ],
-)
-def test_a_references_code(text, opening):
-    assert opening_of(text, ADA) == opening_of(text, ADA[::-1]) == opening
 
 
 NODES = st.sampled_from("abcdefghijkl")

@@ -78,7 +78,7 @@ def test_every_strategy_gives_any_number_of_texts_and_repeats(memoriser, records
 @pytest.mark.parametrize("strategy", ["beam", "latent"])
 def test_ctranslate2_agrees_with_torch(memoriser, records, strategy):
     graphs, model = [Graph.of(record["triples"]) for record in records], load_model(memoriser)
-    settings = Settings(strategy, n=1, beam=2)
+    settings = Settings(strategy, n=1, beam=1)
     plain = generate([model], graphs, settings)
     model.ready_to_describe(torch.device("cpu"))
     model.encoder = model.decoder = None

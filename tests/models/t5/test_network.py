@@ -35,9 +35,9 @@ def test_logits_equal_those_of_transformers(data, new_backbone, tmp_path, config
 
     merged = model.network.weights.merged()
     theirs = [
-        merged(torch.tensor([example.source.ids]), labels=torch.tensor([target])).logits[0]
+        merged(torch.tensor([prompt]), labels=torch.tensor([target])).logits[0]
         for example in examples
-        for target in example.targets
+        for prompt, target in zip(example.source.by_reference, example.targets, strict=True)
     ]
     assert_close(ours, torch.cat(theirs), atol=2e-3, rtol=1e-3)
     assert not torch.equal(

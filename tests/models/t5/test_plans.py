@@ -1,0 +1,87 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from g2t_fairseq.models.t5.habits import Habits
+from g2t_fairseq.models.t5.orders import plans
+from g2t_fairseq.models.t5.plans import Opening, plan_of
+
+BORN, COUNTRY = ("Ada King", "birth place", "London"), ("London", "country", "England")
+RETIRED, DATE = ("Ada King", "is retired", "false"), ("Ada King", "birth date", "1815-12-10")
+
+
+@pytest.mark.parametrize(
+    ("text", "order", "opening"),
+    [
+        (
+            "Ada King, who has not retired, was born in London, England, on 10 December 1815.",
+            [[RETIRED, BORN, COUNTRY, DATE]],
+            Opening.SUBJECT,
+        ),
+        (
+            "England has London, where Ada King was born on December 10, 1815. Ada is not retired.",
+            [[COUNTRY, BORN, DATE], [RETIRED]],
+            Opening.OBJECT,
+        ),
+        (
+            "The London-born Ada King, of 10 December 1815 and not retired, is English.",
+            [[BORN, DATE, RETIRED, COUNTRY]],
+            Opening.OTHER_WORDS,
+        ),
+    ],
+)
+def test_a_references_plan(text, order, opening):
+    facts = [BORN, COUNTRY, RETIRED, DATE]
+    assert plan_of(text, facts) == plan_of(text, facts[::-1]) == (tuple(map(tuple, order)), opening)
+
+
+def test_the_first_three_plans_of_a_book():
+    facts = [
+        ("Ledger", "isbn", "978-1"),
+        ("Ledger", "publication date", "2019"),
+        ("Ledger", "author", "Ines"),
+        ("Ledger", "publication place", "Oslo"),
+        ("Ledger", "type", "novel"),
+        ("Ines", "home", "Sopron"),
+    ]
+    found = [
+        (". ".join(", ".join(p for _, p, _ in facts) for facts in plan.sentences), plan.opening)
+        for plan in plans(facts)[:3]
+    ]
+    assert found == [
+        ("type, publication date, publication place. author, home. isbn", Opening.SUBJECT),
+        ("author, home. type, publication date, publication place. isbn", Opening.OBJECT),
+        ("publication date, publication place, type. author, home. isbn", Opening.OTHER_WORDS),
+    ]
+
+
+def test_nothing_follows_a_denial_in_its_sentence():
+    facts = [("Inn", "pets", "false"), ("Inn", "parking", "true"), ("Inn", "rooms", "14")]
+    assert plans(facts)[0].sentences == (tuple(facts[:1]), tuple(facts[1:]))
+
+
+NAMES = st.sampled_from(["Ada", "Oslo", "Tarn", "1990", "true", "x"])
+PREDICATES = st.sampled_from(["type", "owner", "founded", "location", "id", "likes"])
+
+
+@given(st.lists(st.tuples(NAMES, PREDICATES, NAMES), min_size=1, max_size=12, unique=True))
+def test_plans_differ_and_have_every_fact_once(facts):
+    found = plans(facts)
+    assert 1 <= len(found) == len(set(found))
+    assert all(sorted(plan.facts) == sorted(facts) for plan in found)
+    assert sorted(plan_of("Ada likes x.", facts).facts) == sorted(facts)
+
+
+def test_a_users_habits_lay_out_a_new_graph():
+    kind, stuff, size, price = (
+        ("Pot", p, o)
+        for p, o in [("type", "jug"), ("material", "tin"), ("height", "9"), ("price", "12")]
+    )
+    texts = {
+        "Meet the Pot, our jug in tin. Yours for 12.": [price, stuff, kind],
+        "Meet the Pot, our jug. It is 9 high. Yours for 12.": [size, kind, price],
+    }
+    habits = Habits.of([plan_of(text, facts) for text, facts in texts.items()])
+    assert habits.plan([price, stuff, kind]) == (((kind, stuff), (price,)), Opening.OTHER_WORDS)
+    assert habits.plan([price, size]).sentences == ((size,), (price,))
+    assert habits.plan([price, BORN]) is None
