@@ -32,12 +32,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("split", type=Path, help="such as work/en/data/dev.jsonl")
     parser.add_argument("settings", nargs="+", metavar="SETTINGS")
-    parser.add_argument("--model", action="append", default=[], help="default: the English model")
+    parser.add_argument("--model", action="append", default=[], help="default: compact")
     parser.add_argument("--every", type=int, default=1, help="take only every so many graphs")
     args = parser.parse_args()
     records = list(read_graphs(args.split))[:: args.every]
     graphs, references = [r.triples for r in records], [r.references for r in records]
-    describer = Describer(args.model)
+    describer = Describer(args.model or "compact")
     print(
         "| Settings | BLEU | chrF++ | MS-BLEU | MS-chrF | Self-BLEU | Entities | Graphs a second |"
     )

@@ -30,7 +30,7 @@ from g2t_fairseq import score
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.settings import Settings
 from g2t_fairseq.decoding.strategies import generate
-from g2t_fairseq.io.text_sets import read_aligned
+from g2t_fairseq.io.text_sets import read_test_set
 from g2t_fairseq.models.cge.pairs import Pair
 from g2t_fairseq.models.cge.search import Lengths
 from g2t_fairseq.models.cge.searcher import Searcher
@@ -135,9 +135,10 @@ def our_generation(side: Side, examples: list[Pair]) -> Callable[[], None]:
 
 def scoring_ratio(rounds: int) -> float:
     folder = shared_data() / "published-outputs"
-    outputs, references, _ = read_aligned(
-        sorted(folder.glob("han2021.hyp?")), sorted(folder.glob("test-seen.ref?")), "utf-8"
+    found = read_test_set(
+        {"": sorted(folder.glob("han2021.hyp?"))}, sorted(folder.glob("test-seen.ref?"))
     )
+    outputs, references = found.systems[""], found.references
     ours: list[Any] = []
     plain: list[dict[str, float]] = []
     ratio = compare(

@@ -12,6 +12,7 @@ _PUBLIC = {
     "Describer": "describer",
     "read_graphs": "io.readers",
     "check": "faithfulness.checker",
+    "finetune": "finetuning",
     "prepare": "preparation",
     "export": "tasks.checkpoint",
     "write_report": "report.page",

@@ -15,6 +15,7 @@ from g2t_fairseq.cli import (
     describe,
     download,
     export,
+    finetune,
     prepare,
     report,
     score,
@@ -35,6 +36,7 @@ COMMANDS = {
     "coherence": coherence,
     "prepare": prepare,
     "export": export,
+    "finetune": finetune,
     "download": download,
 }
 

@@ -109,14 +109,6 @@ def system_names(files: Sequence[Source]) -> list[str]:
     return next(names for names in (stems, paths, numbered) if len(set(names)) == len(names))
 
 
-def read_aligned(
-    output_files: Sequence[Source], reference_files: Sequence[Source], encoding: str
-) -> tuple[list[list[str]], list[list[str]], list[list[Triple]]]:
-    """One system's outputs, the references and the triples."""
-    found = read_test_set({"": output_files}, reference_files, encoding=encoding)
-    return found.systems[""], found.references, found.triples
-
-
 def _has_ids(column: Column) -> bool:
     return bool(column.entries) and all(entry.id is not None for entry in column.entries)
 

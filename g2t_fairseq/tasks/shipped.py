@@ -5,8 +5,12 @@ from pathlib import Path
 
 FilePath = str | os.PathLike[str]
 _FOLDER = Path(__file__).parents[1] / "pretrained"
-SHIPPED = {"compact": _FOLDER / "en.pt"}
-DEFAULT = "compact"
+SHIPPED = {
+    "prose": _FOLDER / "prose.pt",
+    "webnlg": _FOLDER / "webnlg.pt",
+    "compact": _FOLDER / "en.pt",
+}
+DEFAULT = "prose"
 OFFLINE = "compact"  # needs no download
 
 

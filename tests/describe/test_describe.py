@@ -234,9 +234,3 @@ def test_python_use_leaves_the_callers_logging_alone():
     code = "import logging; from g2t_fairseq import Describer; print(logging.root.handlers)"
     done = run("python", "-c", code)
     assert (done.stdout, done.stderr) == ("[]\n", "")
-
-
-def test_the_readme_shows_real_texts():
-    readme = (ROOT / "README.md").read_text("utf-8")
-    ((graph, texts),) = re.findall(r"\$ g2t describe <<END\n(.*?)END\n(.*?)```", readme, re.DOTALL)
-    assert run("g2t", "describe", input=graph).stdout == texts

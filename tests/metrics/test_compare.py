@@ -145,6 +145,7 @@ def test_a_breakdown_needs_the_graphs(compared, by):
 def test_the_systems_of_webnlg_2020():
     expected = {"amazon": 53.98, "osu": 53.52, "fbconvai": 52.67, "bt5": 51.72, "forge": 40.40}
     files = [DATA / "webnlg-2020" / "outputs" / f"{name}.txt" for name in expected]
+    files.append(f"ours={ROOT / 'examples/prose/results/webnlg.jsonl.gz'}")
     (test,) = (DATA / "webnlg" / "release_v3.0" / "en" / "test").glob("*with-refs*.xml")
     table = g2t("compare", *files, "--ref", test, "--protocol", "cased", "--format", "markdown")
     rows = [line.replace("*", "").split() for line in table.stdout.splitlines()[2:7]]

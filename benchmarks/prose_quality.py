@@ -1,0 +1,72 @@
+"""What `describe` gives with its defaults for a file of graphs: scores, exact names, speed, memory.
+
+A name counts as exact if the text has it letter for letter, in any case if it is a common word.
+A date may be written out, and a number may gain thousands separators or be a word. Booleans,
+constants and values in lower case are meant to be reworded, and are not counted.
+"""
+
+import argparse
+import re
+import resource
+import time
+from collections import Counter
+from pathlib import Path
+
+from g2t_fairseq import Describer, check, read_graphs, score
+from g2t_fairseq.core.graph import Graph
+from g2t_fairseq.core.record import to_json
+from g2t_fairseq.english.booleans import truth_of
+from g2t_fairseq.english.forms import PARTIAL_FORMS, forms_of
+from g2t_fairseq.english.lexicon import NUMBER_WORDS
+from g2t_fairseq.english.values import plain_value
+
+
+def exact(graph: Graph, text: str) -> dict[str, bool]:
+    """For each name or number of the graph, whether the text has it."""
+    found = {}
+    for name in graph.entities:
+        is_constant = re.fullmatch(r"[A-Z ]{5,}", name)
+        if truth_of("", name) is None and not is_constant and re.search(r"\d|^[^a-z]", name):
+            forms = {form for kind, form in forms_of(name).items() if kind not in PARTIAL_FORMS}
+            forms |= {plain_value("", name), name.removeprefix("The ")}
+            forms |= {word for word, number in NUMBER_WORDS.items() if number == name}
+            either = "|".join(re.escape(form).replace(r"\ ", "[ -]") for form in forms)
+            found[name] = bool(re.search(rf"(?<!\w)(?:{either})(?!\d)", text, re.IGNORECASE))
+    return found
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("file", help="graphs, with references for BLEU")
+    parser.add_argument("--model", default="prose")
+    parser.add_argument("-n", type=int, default=3)
+    parser.add_argument("--out", type=Path, help="keep the records with their descriptions here")
+    args = parser.parse_args()
+    records, describer = list(read_graphs(args.file)), Describer(args.model)
+    start = time.perf_counter()
+    sets = list(describer.describe_all((record.triples for record in records), args.n))
+    rate = len(records) / (time.perf_counter() - start)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+    print(f"{rate:.2f} graphs a second; at most {peak:.2f} GB")
+    if args.out:
+        rows = (r.with_fields(descriptions=texts) for r, texts in zip(records, sets, strict=True))
+        args.out.write_text("".join(to_json(row) + "\n" for row in rows), "utf-8")
+
+    for rank in range(args.n):
+        counts: Counter[str] = Counter()
+        for record, texts in zip(records, sets, strict=True):
+            found = exact(Graph.of(record.triples), texts[rank])
+            flagged = check(record.triples, [texts[rank]]) != [[]]
+            counts.update(names=len(found), exact=sum(found.values()), flagged=flagged)
+        line = f"text {rank + 1}: {counts['exact']} of {counts['names']} names and numbers exact"
+        line += f", {counts['flagged']} of {len(records)} texts with a finding"
+        if all(record.references for record in records):
+            references = [record.references for record in records]
+            line += f", cased BLEU {score([[t[rank]] for t in sets], references, 'cased').bleu:.2f}"
+        print(line)
+    if args.n > 1:
+        print(f"Self-BLEU {score(sets, sets).self_bleu:.2f}")
+
+
+if __name__ == "__main__":
+    main()
