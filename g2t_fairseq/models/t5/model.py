@@ -1,5 +1,6 @@
 """`--arch t5_vae`, behind the model protocol."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -67,9 +68,13 @@ class T5Vae(Model):
             return [[texts[0]] * search.count for texts in found] if search.latent else found
         turns = range(search.member, search.member + search.count)
         wanted = [[options[turn % len(options)] for turn in turns] for options in by_graph]
-        distinct = list(dict.fromkeys(plan for chosen in wanted for plan in chosen))
-        deep = replace(search, count=-(-search.count // min(map(len, by_graph))))
-        texts = dict(zip(distinct, self._decode(distinct, deep), strict=True))
+        depths: Counter[Plan] = Counter()
+        for chosen in wanted:
+            depths |= Counter(chosen)
+        texts: dict[Plan, list[Text]] = {}
+        for depth in sorted(set(depths.values())):
+            alike = [plan for plan, needed in depths.items() if needed == depth]
+            texts.update(zip(alike, self._decode(alike, replace(search, count=depth)), strict=True))
         return [
             [texts[plan][chosen[:at].count(plan)] for at, plan in enumerate(chosen)]
             for chosen in wanted
@@ -111,18 +116,13 @@ class T5Vae(Model):
         sound: list[set[str]] = [set() for _ in graphs]
 
         def attempt(jobs: list[tuple[int, Plan]], search: Search) -> None:
-            sets, of = (
-                self._decode([plan for _, plan in jobs], search),
-                [graphs[at] for at, _ in jobs],
-            )
-            costs = zip(
-                *(penalty(of, sets) for penalty in faults(self.codec.language)), strict=True
-            )
-            for (at, _), texts, by_penalty in zip(jobs, sets, costs, strict=True):
+            sets = self._decode([plan for _, plan in jobs], search)
+            described = [graphs[at] for at, _ in jobs]
+            charges = [penalty(described, sets) for penalty in faults(self.codec.language)]
+            for (at, _), texts, *costs in zip(jobs, sets, *charges, strict=True):
                 found[at] += texts
-                sound[at] |= {
-                    t.text for t, paid in zip(texts, np.sum(by_penalty, 0), strict=True) if not paid
-                }
+                totals = zip(texts, np.sum(costs, 0), strict=True)
+                sound[at] |= {text.text for text, total in totals if not total}
 
         while jobs := [
             (at, plan)
