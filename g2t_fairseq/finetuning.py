@@ -18,12 +18,12 @@ from g2t_fairseq.tasks.checkpoint import export, read_checkpoint
 from g2t_fairseq.tasks.shipped import FilePath, model_path
 
 # Small batches and a low rate: the model should take the style, and keep what it knows.
-_FLAGS = """--user-dir g2t_fairseq --arch t5_vae --criterion kl_threshold_cross_entropy
-    --label-smoothing 0 --optimizer adam --adam-betas (0.9,0.98) --lr 0.0002 --clip-norm 1
-    --lr-scheduler trapezoid --warmup-share 0.1 --batch-size 4 --num-workers 0 --disable-validation
-    --no-epoch-checkpoints --no-save-optimizer-state --save-interval 100000
-    --log-format simple --log-interval 1 --learn-plans"""
 _BATCH = 4
+_FLAGS = f"""--user-dir g2t_fairseq --arch t5_vae --criterion kl_threshold_cross_entropy
+    --label-smoothing 0 --optimizer adam --adam-betas (0.9,0.98) --lr 0.0002 --clip-norm 1
+    --lr-scheduler trapezoid --warmup-share 0.1 --batch-size {_BATCH} --num-workers 0
+    --disable-validation --no-epoch-checkpoints --no-save-optimizer-state --save-interval 100000
+    --log-format simple --log-interval 1 --learn-plans"""
 _LEAST_UPDATES = 30
 
 

@@ -46,6 +46,11 @@ def entity_name(term: str) -> str:
     return tidy(_local_name(term).replace("_", " "))
 
 
+def is_address(name: str) -> bool:
+    """Whether a name is an e-mail address or a web address."""
+    return bool(EMAIL.fullmatch(name) or WEB_ADDRESS.fullmatch(name))
+
+
 def is_link(subject: str, predicate: str, obj: str) -> bool:
     """Whether a triple's object is a web address to be written whole, and not an entity's IRI."""
     if not WEB_ADDRESS.fullmatch(obj.strip().strip("<>")):

@@ -6,7 +6,7 @@ The word lists are model-written.
 import re
 from enum import Enum, auto
 
-from g2t_fairseq.core.names import EMAIL, WEB_ADDRESS
+from g2t_fairseq.core.names import is_address
 from g2t_fairseq.english.booleans import truth_of
 from g2t_fairseq.english.lexicon import FUNCTION_WORDS, word_set
 
@@ -50,7 +50,7 @@ def role_of(predicate: str, obj: str) -> Role:
         return Role.OTHER
     if _KIND.fullmatch(predicate) and len(obj) > 3:  # a blood type is no kind
         return Role.KIND
-    if _CODES.search(predicate) or EMAIL.fullmatch(obj) or WEB_ADDRESS.fullmatch(obj):
+    if _CODES.search(predicate) or is_address(obj):
         return Role.DETAIL
     if re.fullmatch(r"\d{4}(?:-\d\d){0,2}", obj):
         return Role.TIME if _BEGINNINGS.search(predicate) else Role.OTHER

@@ -14,7 +14,8 @@ _CONSTANT = re.compile(r"Person|Human|[A-Z]|[A-Z ]{4,}|[a-z]+(?:[A-Z][a-z]+)+|(?
 def inexact_names(graph: Graph, text: str) -> list[str]:
     """The names with a word or number that the text lacks. A demonym or a common alias will do.
     Values in lower case, booleans and constants such as IN TRANSIT are meant to be reworded."""
-    words, spaced = set(keys_of(text)), f" {' '.join(keys_of(text))} "
+    keys = keys_of(text)
+    words, spaced = set(keys), f" {' '.join(keys)} "
 
     def is_there(value: str) -> bool:
         name = Name(value)

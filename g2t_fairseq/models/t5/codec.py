@@ -14,6 +14,7 @@ from g2t_fairseq.core.language import ENGLISH
 from g2t_fairseq.core.record import Record, Triple
 from g2t_fairseq.core.text import tidy
 from g2t_fairseq.english.gender import guessed_pronouns
+from g2t_fairseq.english.lexicon import GENDERED
 from g2t_fairseq.english.values import plain_value
 from g2t_fairseq.models.codec import Codec, Corpus, Example
 from g2t_fairseq.models.packing import packing_of
@@ -202,8 +203,7 @@ class T5Codec(Codec):
 
     @cached_property
     def _pronouns(self) -> dict[str, list[tuple[int, ...]]]:
-        words = guessed_pronouns(Graph(()))
-        return {w: [tuple(self._ids(form)[:-1]) for form in (w, w.title())] for w in words}
+        return {w: [tuple(self._ids(form)[:-1]) for form in (w, w.title())] for w in GENDERED}
 
     def _ids(self, text: str) -> list[int]:
         return [*self.backbone.tokenizer.encode(text, add_special_tokens=False).ids, self.eos]

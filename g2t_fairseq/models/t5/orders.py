@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, groupby, islice, zip_longest
 
-from g2t_fairseq.core.names import EMAIL, WEB_ADDRESS
+from g2t_fairseq.core.names import is_address
 from g2t_fairseq.core.parts import by_subject
 from g2t_fairseq.core.record import Triple
 from g2t_fairseq.english.booleans import truth_of
@@ -141,5 +141,8 @@ def _by_predicate(facts: Sequence[Triple]) -> list[Run]:
 
 
 def _is_name(predicate: str, value: str) -> bool:
-    is_address = EMAIL.fullmatch(value) or WEB_ADDRESS.fullmatch(value)
-    return not is_address and truth_of(predicate, value) is None and not re.match(r"\W*\d", value)
+    return (
+        not is_address(value)
+        and truth_of(predicate, value) is None
+        and not re.match(r"\W*\d", value)
+    )

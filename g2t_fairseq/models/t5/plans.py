@@ -13,9 +13,10 @@ from enum import IntEnum
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.record import Triple
 from g2t_fairseq.english.booleans import places_of, truth_of
-from g2t_fairseq.english.mentions import Name, find_mentions, keys_of, words_of
+from g2t_fairseq.english.mentions import Name, find_mentions, words_of
 
 _SENTENCE_END = re.compile(r"""[.!?]["'”)]* \W*[^\Wa-z]""")
 _ARTICLES = ("the", "a", "an")
@@ -44,8 +45,8 @@ class Plan(NamedTuple):
 
 def plan_of(text: str, facts: Sequence[Triple]) -> Plan:
     """q(z|x,y): the plan of a reference. A fact stands where the later of its two ends is named."""
-    words = keys_of(text)
-    entities = list(dict.fromkeys(name for subject, _, obj in facts for name in (subject, obj)))
+    spans, entities = words_of(text), Graph(tuple(facts)).entities
+    words = tuple(word.key for word in spans)
     found = find_mentions([Name(name) for name in entities], words)
     named = {name: sorted(m.first for m in at) for name, at in zip(entities, found, strict=True)}
     places: list[tuple[float, float]] = []
@@ -63,7 +64,7 @@ def plan_of(text: str, facts: Sequence[Triple]) -> Plan:
     names = {at for mentions in found for m in mentions for at in range(m.first + 1, m.last + 1)}
     starts = [
         at
-        for at, (before, word) in enumerate(pairwise(words_of(text)), 1)
+        for at, (before, word) in enumerate(pairwise(spans), 1)
         if at not in names and _SENTENCE_END.search(text[before.end : word.start + 1])
     ]
     by_sentence = groupby(ordered, lambda placed: bisect(starts, placed[0][0]))
