@@ -5,7 +5,7 @@ These are rules, which keep the user's order of facts wherever they have no reas
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import chain, groupby, islice, zip_longest
 
 from g2t_fairseq.core.names import is_address
@@ -82,7 +82,7 @@ def _sentences(runs: Sequence[Run], opening: Opening) -> tuple[tuple[Triple, ...
             last = sentences[-1][-1] if sentences else run
             # What follows an aside would seem to belong to it, and a denial would spread.
             is_closed = last[-1][0] != last[0][0] or truth_of(*last[-1][1:]) is False
-            is_apart = truth_of(*run[0][1:]) is False and held > 1
+            is_apart = held > 1 and (truth_of(*run[0][1:]) is False or _are_unlike(last, run))
             is_fronted = opening is Opening.OTHER_WORDS and len(sentences) == 1 == len(sentences[0])
             is_full = is_closed or is_apart or held + weight / 2 > aim or held + weight > _SENTENCE
             if held == math.inf or (is_full and not is_fronted):
@@ -93,24 +93,41 @@ def _sentences(runs: Sequence[Run], opening: Opening) -> tuple[tuple[Triple, ...
     return tuple(tuple(chain(*sentence)) for sentence in sentences)
 
 
+def _are_unlike(one: Run, other: Run) -> bool:
+    """A code or address at the end of a sentence would seem to be that of the name before it."""
+    return (role_of(*one[0][1:]) is Role.DETAIL) != (role_of(*other[0][1:]) is Role.DETAIL)
+
+
 def _runs(facts: Sequence[Triple]) -> list[Run]:
-    """The plain order. A run is one predicate's values or two facts on one topic, with any
-    aside about the last of them."""
-    waiting = {group[0][0]: _by_predicate(group) for group in in_reading_order(facts)}
+    """The plain order. A run is one predicate's values, two facts on one topic, or the subjects
+    that have one fact in common and no other. Any aside about its last object belongs to it."""
+    waiting: dict[str, list[Run]] = {}
+    shared: dict[tuple[str, str], Run] = {}
+    objects = {obj for _, _, obj in facts}
+    for group in in_reading_order(facts):
+        subject, predicate, obj = group[0]
+        if len(group) > 1 or subject in objects or truth_of(predicate, obj) is not None:
+            waiting[subject] = _by_predicate(group)
+        elif (predicate, obj) in shared:
+            shared[predicate, obj] += group
+        else:
+            shared[predicate, obj] = group
+            waiting[subject] = [group]
 
-    def with_asides(runs: list[Run]) -> Iterator[Run]:
-        for run in runs:
-            described = [
-                fact for fact in run if 0 < sum(map(len, waiting.get(fact[2], []))) <= _ASIDE
-            ]
-            if len(described) == 1 and len(facts) < 100:
-                aside = with_asides(waiting.pop(described[0][2]))
-                run = [*(fact for fact in run if fact not in described), *described, *chain(*aside)]
-            yield run
+    def with_aside(run: Run, room: int) -> Run:
+        """Codes and addresses read badly in a clause, and get a sentence of their own."""
+        described = {obj for _, _, obj in run if obj in waiting}
+        about = [fact for obj in described for fact in chain(*waiting[obj])]
+        is_detail = any(role_of(p, obj) is Role.DETAIL for _, p, obj in about)
+        if len(described) != 1 or len(about) > room or is_detail:
+            return run
+        del waiting[about[0][0]]
+        ordered = sorted(run, key=lambda fact: fact[2] in described)
+        return [*ordered, *with_aside(about, room - len(about))]
 
-    runs = list(with_asides(waiting.pop(next(iter(waiting)))))
+    runs: list[Run] = []
     while waiting:
-        runs += with_asides(waiting.pop(next(iter(waiting))))
+        runs += [with_aside(run, _ASIDE) for run in waiting.pop(next(iter(waiting)))]
     return runs
 
 
