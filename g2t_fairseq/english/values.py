@@ -15,7 +15,7 @@ _LARGE_NUMBER = re.compile(r"-?[1-9]\d{4,}(?:\.\d+)?", re.ASCII)
 _IDENTIFIER = re.compile(
     r"\b(?:id|identifier|\w*code|zip|postal|\w*phone|tel|mobile|fax|serial|ref|reference|sku|pin"
     r"|isbn|issn|ean|upc|gtin|key|version|build|port|extension|licen[cs]e|account|order|ticket)\b"
-    r"|\b(?:number|num|no|nr)\b(?!\.? of)|#",
+    r"|\b(?:number|num|nr|no(?! \w))\b(?!\.? of)|#",
     re.IGNORECASE,
 )
 # The values of these are often constants, such as IN TRANSIT or outOfStock.
@@ -29,19 +29,22 @@ _UNITS = {
     for unit in word_set(
         """mm cm m km ft g mg kg lb ml km/h mph kW MW kWh MWh mAh GB MB TB GHz MHz USD EUR GBP CHF
         CAD AUD SEK NOK DKK JPY INR percent % metres meters miles feet inches grams tonnes litres
-        liters hectares acres seconds minutes hours days weeks months years"""
+        liters m2 km2 m3 hectares acres seconds minutes hours days weeks months years"""
     )
-} | {"pct": "percent", "kmh": "km/h"}
+} | {"pct": "percent", "kmh": "km/h", "sq ft": "sq ft", "sq m": "sq m", "sq km": "sq km"}
 _WITH_UNIT = re.compile(
-    r"(.+?)(?<! of)(?<! per)(?<! sq)(?<! square)(?: in)? \(?([a-z/%]+)\)?", re.I
+    r"(.+?)(?<! of)(?<! per)(?<!\bsq)(?<!square)(?: in)? \(?((?:sq )?[a-z/%]+[23]?)\)?", re.I
 )
+# Reading camel case has cut these in two: "k W", "m ah", "p H", "v CPUs".
+_SPLIT_UNIT = re.compile(r"(?<![^ (/])([b-z]) ([A-Z]+s?|wh|ah|pa|hz)(?![^ )/])")
 _SEASON = re.compile(r"season|year|session|term")  # their 2011-12 is no month
 
 
 def plain_predicate(predicate: str, obj: str) -> str:
     """Neo4j's ACTED IN becomes "acted in". An acronym such as ISBN stays."""
     if not predicate.isupper():
-        return predicate
+        predicate = re.sub(r"\b([ck]?m|ft) ([23])\b", r"\1\2", predicate)
+        return _SPLIT_UNIT.sub(lambda unit: unit[1] + unit[2][0].upper() + unit[2][1:], predicate)
     lower = predicate.lower()
     is_acronym = len(predicate) <= 4 and wording(lower, obj).use not in (Use.VERB, Use.PASSIVE)
     return predicate if is_acronym else lower
@@ -77,12 +80,8 @@ def with_unit(predicate: str, value: str) -> tuple[str, str]:
     is_amount = re.fullmatch(r"-?[\d,]+(?:\.\d+)?", value) and not (
         unit == "years" and len(value) > 3
     )
-    if not (parts and unit and is_amount) or parts[1].lower() in (
-        "square",
-        "sq",
-        "num",
-        "no",
-        "total",
+    if not (parts and unit and is_amount) or re.search(
+        r"\([^)]*$|^(?:num|no|total)$", parts[1], re.I
     ):
         return predicate, value
     return parts[1], value + (unit if unit == "%" else f" {unit}")

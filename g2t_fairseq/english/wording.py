@@ -88,7 +88,7 @@ def wording(predicate: str, obj: str) -> Wording:
     if predicate in ("type", "a", "is a", "is an"):
         return Wording(Use.NOUN, "type")
     if first in ("has", "have") and rest:
-        is_verb = last in _PREPOSITIONS or _is_participle(last)
+        is_verb = last in _PREPOSITIONS or is_participle(last)
         return Wording(Use.VERB, f"has {rest}") if is_verb else wording(rest, obj)
     if first in ("is", "was") and last in _PREPOSITIONS:
         return _with_copula(first, rest)
@@ -100,7 +100,7 @@ def wording(predicate: str, obj: str) -> Wording:
         return Wording(Use.VERB, predicate)
     if last in _PREPOSITIONS:
         return _before_preposition(predicate, first, last)
-    if not rest and _is_participle(first):
+    if not rest and is_participle(first):
         if _YEAR.fullmatch(obj) or _DATE.fullmatch(obj):
             return wording(f"{first} {'in' if _YEAR.fullmatch(obj) else 'on'}", obj)
         if first in ("born", "died", "located", "based", "headquartered"):
@@ -109,11 +109,18 @@ def wording(predicate: str, obj: str) -> Wording:
     return _noun(predicate, obj)
 
 
-def _is_participle(word: str) -> bool:
+def is_verb(word: str) -> bool:
+    """Whether it is surely a verb in the third person, such as "owns"."""
+    return word in _VERBS
+
+
+def is_participle(word: str) -> bool:
+    """Whether it is a past participle, such as "built"."""
     return word in _IRREGULAR or (word.endswith("ed") and word not in _NOT_PARTICIPLES)
 
 
-def _is_plural(word: str) -> bool:
+def is_plural(word: str) -> bool:
+    """Whether it looks like a noun's plural."""
     return word in ("children", "people") or (
         word.endswith("s") and word.islower() and not _SINGULAR.fullmatch(word)
     )
@@ -121,9 +128,9 @@ def _is_plural(word: str) -> bool:
 
 def _before_preposition(predicate: str, first: str, last: str) -> Wording:
     acts = (first in _INTRANSITIVE and last != "by") or last in _INTRANSITIVE_WITH.get(first, ())
-    if acts or (_is_plural(first) and (last != "of" or first in ("consists", "dies"))):
+    if acts or (is_plural(first) and (last != "of" or first in ("consists", "dies"))):
         return Wording(Use.VERB, predicate)
-    participles = [word for word in predicate.split() if _is_participle(word)]
+    participles = [word for word in predicate.split() if is_participle(word)]
     return _with_copula("was" if participles and participles[0] not in _STATES else "is", predicate)
 
 
@@ -132,7 +139,7 @@ def _with_copula(copula: str, phrase: str) -> Wording:
     if copula == "was" and words[1:] == ["by"] and words[0].endswith("ed"):
         return Wording(Use.PASSIVE, f"was {phrase}", words[0])
     bare = words[0] in ("a", "an", "the", *_ADJECTIVES, *_PREPOSITIONS)
-    if words[-1] == "of" and not bare and not any(map(_is_participle, words)):
+    if words[-1] == "of" and not bare and not any(map(is_participle, words)):
         article = ("an" if phrase[0] in "aeio" else "a") if words[-2] in _ONE_OF_MANY else "the"
         phrase = f"{article} {phrase}"
     elif phrase == "same as":
@@ -144,7 +151,7 @@ def _noun(predicate: str, obj: str) -> Wording:
     counted = re.sub(r"^(?:number|num|no)(?: of)? ", "", predicate)
     # The head of "country of origins" is its first noun.
     head = re.split(r" (?:of|in|at|for|per|\()", counted)[0].rpartition(" ")[2]
-    if _is_plural(head) and _SEVERAL.fullmatch(obj):
+    if is_plural(head) and _SEVERAL.fullmatch(obj):
         return Wording(Use.COUNT, counted)
-    is_list = _is_plural(head) and counted == predicate and not obj[:1].isdigit()
+    is_list = is_plural(head) and counted == predicate and not obj[:1].isdigit()
     return Wording(Use.PLURAL if is_list else Use.NOUN, predicate)

@@ -177,11 +177,12 @@ class T5Codec(Codec):
     def _example(self, pair: Pair) -> Example:
         """A reference's target is its opening's code and then its text."""
         stand_ins, prompts, targets = self._stand_ins(pair.facts), [], []
+        offered = self.plans(pair.facts)
         for text in map(tidy, pair.references):
-            plan = plan_of(text, pair.facts)
+            plan = _as_offered(plan_of(text, pair.facts), offered)
             prompts.append(self._prompt(plan, pair.style, stand_ins))
             targets.append([self.code_ids[plan.opening], *self._ids(stand_ins.spellable(text))])
-        source = self.source(self.plans(pair.facts)[0], pair.style)._replace(by_reference=prompts)
+        source = self.source(offered[0], pair.style)._replace(by_reference=prompts)
         row = self.graph_ids(Graph(tuple(pair.facts)))
         return Example(row, source, len(source.ids), targets, pair.references)
 
@@ -211,6 +212,15 @@ class T5Codec(Codec):
     def _spelled(self, ids: list[int]) -> str:
         """Codes and other special tokens spell nothing."""
         return tidy(self.backbone.tokenizer.decode(ids, skip_special_tokens=True))
+
+
+def _as_offered(plan: Plan, offered: Sequence[Plan]) -> Plan:
+    """A reference that differs from an offered plan only in its sentence breaks is trained under
+    that plan. So the model learns to part facts that the rules join and a writer would not."""
+    alike = (
+        other for other in offered if (other.facts, other.opening) == (plan.facts, plan.opening)
+    )
+    return plan if plan in offered else next(alike, plan)
 
 
 def _rows(prompts: Sequence[list[int]]) -> Rows:

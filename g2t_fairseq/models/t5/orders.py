@@ -5,7 +5,7 @@ These are rules, which keep the user's order of facts wherever they have no reas
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import chain, groupby, islice, zip_longest
 
 from g2t_fairseq.core.names import is_address
@@ -68,6 +68,18 @@ def plans(facts: Sequence[Triple]) -> list[Plan]:
     ]
     in_turn = filter(None, chain(*zip_longest(by_entity, by_phrase, by_order)))
     return list(islice(dict.fromkeys([starting(0, Opening.SUBJECT), *in_turn, *last]), _MOST_PLANS))
+
+
+def isolating(plan: Plan, facts: Collection[Triple]) -> Plan:
+    """The plan with a sentence of its own for the predicate of each of these facts."""
+    apart = {fact[:2] for fact in facts}
+    sentences = tuple(
+        tuple(part)
+        for sentence in plan.sentences
+        for _, part in groupby(sentence, lambda fact: fact[:2] in apart and fact[:2])
+    )
+    is_kept = sentences[0] == plan.sentences[0] or plan.opening is Opening.OBJECT
+    return Plan(sentences, plan.opening if is_kept else Opening.SUBJECT)
 
 
 def _sentences(runs: Sequence[Run], opening: Opening) -> tuple[tuple[Triple, ...], ...]:

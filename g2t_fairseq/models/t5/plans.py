@@ -53,6 +53,11 @@ def plan_of(text: str, facts: Sequence[Triple]) -> Plan:
     for subject, predicate, obj in facts:
         hints = places_of(predicate, words)
         objects = named[obj] if truth_of(predicate, obj) is None else []
+        if any(s != subject and (p == predicate or o == obj) for s, p, o in facts):
+            # Of words that several subjects have, this one's come after its name.
+            since = min(named[subject], default=0)
+            hints = [at for at in hints if at > since] or hints
+            objects = [at for at in objects if at > since][:1] or objects
         if len(objects) > 1 and hints:
             objects = sorted(objects, key=lambda at: min(abs(at - hint) for hint in hints))
         if said := objects[:1] or hints[:1]:

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from g2t_fairseq.models.t5.habits import Habits
-from g2t_fairseq.models.t5.orders import plans
-from g2t_fairseq.models.t5.plans import Opening, plan_of
+from g2t_fairseq.models.t5.orders import isolating, plans
+from g2t_fairseq.models.t5.plans import Opening, Plan, plan_of
 
 BORN, COUNTRY = ("Ada King", "birth place", "London"), ("London", "country", "England")
 RETIRED, DATE = ("Ada King", "is retired", "false"), ("Ada King", "birth date", "1815-12-10")
@@ -33,6 +33,28 @@ RETIRED, DATE = ("Ada King", "is retired", "false"), ("Ada King", "birth date", 
 def test_a_references_plan(text, order, opening):
     facts = [BORN, COUNTRY, RETIRED, DATE]
     assert plan_of(text, facts) == plan_of(text, facts[::-1]) == (tuple(map(tuple, order)), opening)
+
+
+def test_like_subjects_each_keep_their_own_place_for_a_boolean():
+    facts = [
+        ("Elm", "hue", "red"),
+        ("Elm", "heated", "no"),
+        ("Oak", "hue", "tan"),
+        ("Oak", "heated", "yes"),
+    ]
+    plan = plan_of("Elm is red and not heated. Oak is tan and heated.", facts[::-1])
+    assert plan.sentences == (tuple(facts[:2]), tuple(facts[2:]))
+
+
+def test_subjects_with_one_fact_in_common_share_a_sentence():
+    facts = [(name, "studies", "Law") for name in ("Ann", "Ben", "Cy")]
+    assert plans(facts)[0].sentences == (tuple(facts),)
+
+
+def test_a_doubted_fact_gets_a_sentence_of_its_own():
+    plan = Plan(((BORN, COUNTRY, DATE), (RETIRED,)), Opening.OTHER_WORDS)
+    assert isolating(plan, [DATE]) == (((BORN, COUNTRY), (DATE,), (RETIRED,)), Opening.SUBJECT)
+    assert isolating(plan, [RETIRED]) == plan
 
 
 def test_the_first_three_plans_of_a_book():
