@@ -11,7 +11,7 @@ _PUBLIC = {
     "InputError": "core.errors",
     "Describer": "describer",
     "read_graphs": "io.readers",
-    "check": "faithfulness.checker",
+    "check": "checking",
     "finetune": "finetuning",
     "prepare": "preparation",
     "export": "tasks.checkpoint",

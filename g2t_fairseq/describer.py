@@ -15,10 +15,15 @@ from numpy.random import SeedSequence
 
 from g2t_fairseq.core.errors import InputError, ModelUnavailable
 from g2t_fairseq.core.graph import Graph
+from g2t_fairseq.core.language import ENGLISH
 from g2t_fairseq.core.settings import Settings
-from g2t_fairseq.decoding.joining import join_pieces
+from g2t_fairseq.decoding.guard import Guard
+from g2t_fairseq.decoding.joining import Description, join_pieces
 from g2t_fairseq.decoding.strategies import check_models, generate
+from g2t_fairseq.english.phrasebook import Phrasebook
+from g2t_fairseq.faithfulness.checker import Checker
 from g2t_fairseq.io.objects import is_library_graph, object_records
+from g2t_fairseq.io.read_wording import read_wording
 from g2t_fairseq.io.readers import read_graphs
 from g2t_fairseq.io.reading import Reading
 from g2t_fairseq.io.selection import CHOICES, Selection
@@ -37,14 +42,22 @@ class Describer:
     """Writes descriptions with one or more models, each a shipped model's name or a checkpoint.
 
     Without any, it uses the default model, or warns and uses `compact` if that cannot be fetched.
+    `checker` and `wording` are those of docs/faithfulness.md.
     Threads may share one, and it can be pickled.
     """
 
     def __init__(
-        self, models: FilePath | Sequence[FilePath] = (), *, device: str | None = None
+        self,
+        models: FilePath | Sequence[FilePath] = (),
+        *,
+        device: str | None = None,
+        checker: str | None = None,
+        wording: FilePath | Phrasebook | None = None,
     ) -> None:
         names = [models] if isinstance(models, str | os.PathLike) else list(models)
-        self._asked_device, self._device = device, _checked_device(device)
+        self._device, phrasebook = _checked_device(device), read_wording(wording)
+        self._asked: dict[str, Any] = {"device": device, "checker": checker, "wording": phrasebook}
+        self._checker = Checker(checker, phrasebook)
         try:
             self._load(names or [SHIPPED[DEFAULT]])
         except ModelUnavailable as error:
@@ -52,6 +65,11 @@ class Describer:
                 raise
             _log.warning("warning: %s; using the %s model instead of %s", error, OFFLINE, DEFAULT)
             self._load([SHIPPED[OFFLINE]])
+        by_default, language = self._models[0].is_guarded, language_of(self)
+        if language != ENGLISH and (checker or phrasebook.lines):
+            raise InputError("--checker and --wording need a model that writes English")
+        self._is_guarded = language == ENGLISH and bool(by_default or checker or phrasebook.lines)
+        self._checker = Checker(checker or (None if by_default else "rules"), phrasebook, language)
 
     def _load(self, names: Sequence[FilePath]) -> None:
         self._models = [load_model(model_path(name)) for name in names]
@@ -64,7 +82,7 @@ class Describer:
         """A pickle names the models and holds no weights, so it loads them again where it lands."""
         shipped = {file.absolute(): name for name, file in SHIPPED.items()}
         names = [shipped.get(file, file) for file in self._files]
-        return partial(type(self), device=self._asked_device), (names,)
+        return partial(type(self), **self._asked), (names,)
 
     def describe(self, triples: Triples | Any, n: int = Settings.n, **options: Any) -> list[str]:
         """`n` descriptions of one graph: a list of triples, an rdflib or networkx graph, or a
@@ -86,6 +104,30 @@ class Describer:
         finds in it. `start` is the number of graphs that an interrupted run has described already.
         `progress` is called with the number of facts that each step has described.
         """
+        for described in self._described(graphs, n, start, progress, options, rate=False):
+            yield [description.text for description in described]
+
+    def describe_checked(
+        self,
+        graphs: Iterable[Triples | Any],
+        n: int = Settings.n,
+        *,
+        start: int = 0,
+        progress: Callable[[int], object] | None = None,
+        **options: Any,
+    ) -> Iterator[list[Description]]:
+        """As `describe_all`, but each text comes with what the checker makes of it."""
+        return self._described(graphs, n, start, progress, options, rate=True)
+
+    def _described(
+        self,
+        graphs: Iterable[Triples | Any],
+        n: int,
+        done: int,
+        progress: Callable[[int], object] | None,
+        options: dict[str, Any],
+        rate: bool,
+    ) -> Iterator[list[Description]]:
         choice = {
             name: options.pop(name) for name in (*CHOICES, "subject_column") if name in options
         }
@@ -93,17 +135,29 @@ class Describer:
         check_models(self._models, settings)
         if is_library_graph(graphs):
             graphs, choice = (record.triples for record in read_graphs(graphs, **choice)), {}
-        rest, done = iter(graphs), start
+        rest = iter(graphs)
         while batch := list(islice(rest, GRAPHS_AT_ONCE)):
             plans = [
                 self._split(_graph(given, f"graph {number}", **choice))
                 for number, given in enumerate(batch, done + 1)
             ]
             pieces = [piece for plan in plans for paragraph in plan for piece in paragraph]
-            sets = iter(self._generate(pieces, settings, done, progress))
+            found = self._generate(pieces, settings, done, progress)
+            sets = iter(self._rated(pieces, found) if rate else found)
             for plan in plans:
-                yield join_pieces([list(islice(sets, len(paragraph))) for paragraph in plan])
+                sizes = [len(piece.facts) for paragraph in plan for piece in paragraph]
+                yield join_pieces([list(islice(sets, len(paragraph))) for paragraph in plan], sizes)
             done += len(batch)
+
+    def _rated(self, pieces: list[Graph], sets: Sets) -> Sets:
+        """The texts with their faithfulness, which those from the guard have already."""
+        if sets[0][0].faithfulness is not None:
+            return sets
+        checked = self._checker(pieces, [[text.text for text in texts] for texts in sets])
+        return [
+            [t._replace(faithfulness=v.faithfulness) for t, v in zip(texts, verdicts, strict=True)]
+            for texts, verdicts in zip(sets, checked, strict=True)
+        ]
 
     def _split(self, graph: Graph) -> list[list[Graph]]:
         largest = min(model.codec.largest_graph for model in self._models)
@@ -122,7 +176,12 @@ class Describer:
         with _TURN, torch.random.fork_rng(gpus):
             torch.manual_seed(int(SeedSequence([settings.seed, position]).generate_state(1)[0]))
             for step in self._models[0].batches(pieces, settings):
-                found = generate(self._models, [pieces[at] for at in step], settings)
+                graphs = [pieces[at] for at in step]
+                if is_guarded(self, settings.strategy):
+                    found = Guard(self._models, self._checker)(graphs, settings)
+                else:
+                    worded = [self._checker.phrasebook.for_model(graph) for graph in graphs]
+                    found = generate(self._models, worded, settings)
                 sets.update(zip(step, found, strict=True))
                 if progress:
                     progress(sum(len(pieces[at].facts) for at in step))
@@ -132,6 +191,16 @@ class Describer:
 def language_of(describer: Describer) -> str:
     """The code of the language that its models write, such as "en"; "und" if it is unknown."""
     return describer._models[0].codec.language
+
+
+def checker_of(describer: Describer) -> Checker:
+    """The checker that it holds its texts to, or rates them by."""
+    return describer._checker
+
+
+def is_guarded(describer: Describer, strategy: str) -> bool:
+    """Whether each of its texts has passed the checker, or is plain."""
+    return describer._is_guarded and strategy == "select"
 
 
 def files_of(describer: Describer) -> list[Path]:

@@ -3,18 +3,22 @@
 import argparse
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
+from dataclasses import replace
 from itertools import islice, tee
 from pathlib import Path
 from tempfile import TemporaryFile
+from typing import Any
 
 from g2t_fairseq import __version__
+from g2t_fairseq.cli.options import add_checking
 from g2t_fairseq.cli.progress import Progress, show, warn
-from g2t_fairseq.core.language import ENGLISH
+from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.record import Record, Triple, to_json
 from g2t_fairseq.core.settings import STRATEGIES, Settings
 from g2t_fairseq.core.text import tidy
 from g2t_fairseq.io.files import is_stream, replacing
 from g2t_fairseq.io.outputs import checked_output
+from g2t_fairseq.io.read_wording import read_wording, warning_of_unused
 from g2t_fairseq.io.readers import FORMATS, records_of
 from g2t_fairseq.io.reading import Reading
 from g2t_fairseq.io.resuming import ResumableOutput, Spool
@@ -61,7 +65,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def add_model_arguments(parser: argparse.ArgumentParser) -> None:
-    """Which models write, and where they run."""
+    """Which models write, where they run, and what their texts are held to."""
     parser.add_argument(
         "--model",
         action="append",
@@ -71,6 +75,7 @@ def add_model_arguments(parser: argparse.ArgumentParser) -> None:
         " repeat it for an ensemble",
     )
     parser.add_argument("--device", help="cpu or cuda (default: a GPU if there is one)")
+    add_checking(parser)
 
 
 def _add_input_arguments(parser: argparse.ArgumentParser) -> None:
@@ -93,24 +98,37 @@ def run(args: argparse.Namespace) -> None:
     """Read the graphs, describe them, and print or save the texts."""
     options = {name: getattr(args, name) for name in ("n", "strategy", *_OPTIONS)}
     Settings(**options)
-    out = None if args.out in (None, "-") else checked_output(args.out, [args.file, *args.model])
+    inputs = [args.file, *args.model, *filter(None, [args.wording])]
+    out = None if args.out in (None, "-") else checked_output(args.out, inputs)
+    phrasebook = read_wording(args.wording, args.encoding)
     selection = Selection(**{name: getattr(args, name) for name in CHOICES})
     reading = Reading(args.file, args.input_format, args.subject_column, selection, warn)
     records: Iterable[Record] = records_of(reading, args.encoding)
+    records = warning_of_unused(phrasebook, records, warn)
     with ExitStack() as stack:
         # A file is read through first, so that a fault in it leaves no half-written output.
         spool = None
         if out or (args.file != "-" and not is_stream(Path(args.file))):
             records = spool = Spool(records, stack.enter_context(TemporaryFile()))
 
-        from g2t_fairseq.describer import GRAPHS_AT_ONCE, Describer, files_of, language_of
+        from g2t_fairseq.decoding.joining import record_fields
+        from g2t_fairseq.describer import (
+            GRAPHS_AT_ONCE,
+            Describer,
+            checker_of,
+            files_of,
+            is_guarded,
+        )
 
-        describer = Describer(args.model, device=args.device)
+        describer = Describer(
+            args.model, device=args.device, checker=args.checker, wording=phrasebook
+        )
         write: Callable[[str], object] = show
         resumable, done = None, 0
         if out and spool and not is_stream(out):
             models = [(str(f), f.stat().st_size, f.stat().st_mtime) for f in files_of(describer)]
-            job = [__version__, spool.digest, models, options, args.format]
+            job = [__version__, spool.digest, models, options, args.format, args.checker]
+            job += [[key, line.template] for key, line in phrasebook.lines.items()]
             resumable = stack.enter_context(ResumableOutput(out, job, warn))
             write, done = resumable.write, resumable.done
         elif out:
@@ -120,21 +138,24 @@ def run(args: argparse.Namespace) -> None:
         total = spool.facts if spool else None  # facts, so that it moves within one large graph too
         bar = stack.enter_context(Progress(total, facts_done, "fact", at_once=bool(out)))
         behind, ahead = tee(rest)
-        sets = describer.describe_all(_announced(ahead), start=done, progress=bar.update, **options)
-        for number, (texts, record) in enumerate(zip(sets, behind, strict=True), done + 1):
-            if language_of(describer) == ENGLISH:  # the check reads no other
-                _warn_of_omissions(record, texts[0])
-            write(_printed(record, texts, args.format, is_first=number == 1))
+        # Checking takes time, so it is done only where its result is printed or used.
+        is_record = args.format == "jsonl"
+        describe = describer.describe_checked if is_record else describer.describe_all
+        sets: Iterator[Any] = describe(
+            _announced(ahead), start=done, progress=bar.update, **options
+        )
+        rules = replace(checker_of(describer), name="rules")
+        for number, (found, record) in enumerate(zip(sets, behind, strict=True), done + 1):
+            fields = record_fields(found) if is_record else {"descriptions": found}
+            if not is_guarded(describer, args.strategy):
+                _warn_of_omissions(record, fields["descriptions"][0], rules)
+            if is_record:
+                write(to_json(record.with_fields(**fields)) + "\n")
+            else:  # a text is a line, even if it has several paragraphs
+                write("\n" * (number > 1) + "".join(tidy(text) + "\n" for text in found))
             # Sampling is seeded batch by batch, so a run may go on only from a batch's end.
             if resumable and number % GRAPHS_AT_ONCE == 0:
                 resumable.save(number)
-
-
-def _printed(record: Record, texts: list[str], form: str, is_first: bool) -> str:
-    if form == "jsonl":
-        return to_json(record.with_fields(descriptions=texts)) + "\n"
-    # A text is a line, even if it has several paragraphs.
-    return "\n" * (not is_first) + "".join(tidy(text) + "\n" for text in texts)
 
 
 def _announced(records: Iterable[Record]) -> Iterator[list[Triple]]:
@@ -145,9 +166,7 @@ def _announced(records: Iterable[Record]) -> Iterator[list[Triple]]:
         yield record.triples
 
 
-def _warn_of_omissions(record: Record, best: str) -> None:
-    from g2t_fairseq.faithfulness.checker import check
-
-    (findings,) = check(record.triples, [best])
-    for fact in (finding["triple"] for finding in findings if finding["kind"] == "omission"):
+def _warn_of_omissions(record: Record, best: str, rules: Callable[..., Any]) -> None:
+    ((verdict,),) = rules([Graph.of(record.triples)], [[best]])
+    for fact in (found["triple"] for found in verdict.findings if found["kind"] == "omission"):
         warn(f"{record.where}: the best description omits {' | '.join(fact)}")

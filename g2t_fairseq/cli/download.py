@@ -2,7 +2,10 @@
 
 import argparse
 
+from g2t_fairseq.core.language import ENGLISH
 from g2t_fairseq.tasks.shipped import DEFAULT, SHIPPED
+
+CHECKER = "checker"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -10,13 +13,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "names",
         nargs="*",
         metavar="NAME",
-        help=f"any of {', '.join(SHIPPED)}, or a checkpoint (default: {DEFAULT})",
+        help=f"any of {', '.join(SHIPPED)}, {CHECKER}, or a checkpoint (default: {DEFAULT})",
     )
 
 
 def run(args: argparse.Namespace) -> None:
-    from g2t_fairseq.describer import Describer
+    from g2t_fairseq.describer import Describer, checker_of
+    from g2t_fairseq.faithfulness.checker import Checker
 
     for name in args.names or [DEFAULT]:
-        Describer(name if args.names else SHIPPED[name], device="cpu")
+        checker = Checker()
+        if name != CHECKER:
+            checker = checker_of(Describer(name if args.names else SHIPPED[name], device="cpu"))
+        if checker.name is None and checker.language in (None, ENGLISH):
+            Checker("model").load()
         print(f"{name} is ready")

@@ -61,8 +61,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding=ENCODING)
     warnings.simplefilter("ignore", FutureWarning)  # newer torch's, about fairseq's code
+    status = 0
     try:
-        COMMANDS[args.command].run(args)
+        status = COMMANDS[args.command].run(args) or 0
         sys.stdout.flush()
     except BrokenPipeError:  # the reader, such as `head`, has what it wants
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -71,4 +72,4 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
-    return 0
+    return status

@@ -6,6 +6,7 @@ import sys
 from typing import Any
 
 from g2t_fairseq.core.errors import InputError
+from g2t_fairseq.core.settings import CHECKERS
 from g2t_fairseq.core.text import tidy
 from g2t_fairseq.io.files import ENCODING
 from g2t_fairseq.metrics.catalogue import DEFAULT, METRICS
@@ -52,6 +53,21 @@ def add_scoring(parser: argparse.ArgumentParser) -> None:
         "--bertscore-model",
         metavar="MODEL:LAYER",
         help="a Hugging Face model or folder (default: RoBERTa-large, or else multilingual BERT)",
+    )
+
+
+def add_checking(parser: argparse.ArgumentParser) -> None:
+    """Declare `--checker` and `--wording`."""
+    parser.add_argument(
+        "--checker",
+        choices=CHECKERS,
+        help="model reads meaning; rules see only names, and need no download",
+    )
+    parser.add_argument(
+        "--wording",
+        metavar="FILE",
+        help="what predicates mean and how they must be put, in lines such as"
+        " `mgr | {subject} reports to {object}`",
     )
 
 

@@ -6,6 +6,7 @@ import sys
 
 from g2t_fairseq.cli.describe import add_model_arguments
 from g2t_fairseq.core.errors import InputError
+from g2t_fairseq.io.read_wording import read_wording
 from g2t_fairseq.server.capacity import Capacity
 
 _LIMITS = {
@@ -46,7 +47,9 @@ def run(args: argparse.Namespace) -> None:
     from g2t_fairseq.server.app import create_app
 
     with listener:
-        app = create_app(Describer(args.model, device=args.device), capacity)
+        checking = {"checker": args.checker, "wording": read_wording(args.wording, args.encoding)}
+        describer = Describer(args.model, device=args.device, **checking)
+        app = create_app(describer, capacity)
         host = f"[{args.host}]" if is_v6 else args.host
         print(f"Serving at http://{host}:{listener.getsockname()[1]}/", file=sys.stderr, flush=True)
         uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])

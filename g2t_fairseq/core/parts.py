@@ -37,3 +37,17 @@ def evenly(facts: Sequence[Triple], most: int) -> list[list[Triple]]:
     count = -(-len(facts) // most)
     ends = [n * len(facts) // count for n in range(count + 1)]
     return [list(facts[ends[n] : ends[n + 1]]) for n in range(count)]
+
+
+def halves(facts: Sequence[Triple]) -> list[list[Triple]]:
+    """Two parts of like size, or none for a single fact. The cut is between two subjects if it can
+    be, and else between two predicates."""
+    rank = {fact[:2]: at for at, fact in reversed(list(enumerate(facts)))}
+    ordered = [f for group in by_subject(facts) for f in sorted(group, key=lambda f: rank[f[:2]])]
+
+    def harm(cut: int) -> tuple[bool, bool, int]:
+        before, after = ordered[cut - 1], ordered[cut]
+        return before[0] == after[0], before[:2] == after[:2], abs(2 * cut - len(facts))
+
+    cut = min(range(1, len(facts)), key=harm, default=0)
+    return [ordered[:cut], ordered[cut:]] if cut else []

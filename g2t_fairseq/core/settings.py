@@ -6,6 +6,7 @@ from g2t_fairseq.core import limits
 from g2t_fairseq.core.errors import InputError
 
 STRATEGIES = ("beam", "sample", "top-k", "dropout", "ensemble", "latent", "select")
+CHECKERS = ("model", "rules")
 MAX_BEAM = 200
 MAX_POOL = 1000
 

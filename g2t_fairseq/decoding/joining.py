@@ -1,23 +1,48 @@
 """Putting a large graph's descriptions together from those of its pieces."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
-from g2t_fairseq.models.protocol import Sets, Text
+import numpy as np
+
+from g2t_fairseq.faithfulness.verdict import rounded
+from g2t_fairseq.models.protocol import Sets
 
 PARAGRAPH_BREAK = "\n\n"
 
 
-def join_pieces(paragraphs: Sequence[Sets]) -> list[str]:
-    """Each piece's first texts, then its second, and so on. A stilted text gives way to its
-    piece's best, unless the whole would then repeat an earlier one."""
+class Description(NamedTuple):
+    """A text of a whole graph."""
 
-    def whole(pick: Callable[[list[Text], int], Text], rank: int) -> str:
-        return PARAGRAPH_BREAK.join(
-            " ".join(pick(texts, rank).text for texts in pieces) for pieces in paragraphs
-        )
+    text: str
+    faithfulness: float | None  # None if it was not checked
+    plain: bool  # some of it is a plain sentence, and not the model's
 
-    joined: list[str] = []
+
+def record_fields(descriptions: Sequence[Description]) -> dict[str, list[Any]]:
+    """What `describe` adds to a record."""
+    columns = zip(*descriptions, strict=True)
+    return dict(zip(("descriptions", "faithfulness", "plain"), map(list, columns), strict=True))
+
+
+def join_pieces(paragraphs: Sequence[Sets], sizes: Sequence[int]) -> list[Description]:
+    """Each piece's first texts, then its second, and so on. `sizes` are the pieces' numbers of
+    facts. A stilted text gives way to its piece's best, unless the whole would then repeat."""
+
+    def whole(rank: int, smooth: bool) -> Description:
+        picked = [
+            [texts[0 if smooth and texts[rank].stilted else rank] for texts in pieces]
+            for pieces in paragraphs
+        ]
+        joined = PARAGRAPH_BREAK.join(" ".join(text.text for text in texts) for texts in picked)
+        parts = [text for texts in picked for text in texts]
+        rated = [text.faithfulness for text in parts if text.faithfulness is not None]
+        mean = float(np.average(rated, weights=sizes)) if len(rated) == len(parts) else None
+        return Description(joined, rounded(mean), any(text.plain for text in parts))
+
+    found: list[Description] = []
     for rank in range(len(paragraphs[0][0])):
-        smooth = whole(lambda texts, at: texts[0 if texts[at].stilted else at], rank)
-        joined.append(whole(list.__getitem__, rank) if smooth in joined else smooth)
-    return joined
+        smooth = whole(rank, smooth=True)
+        is_repeat = any(smooth.text == earlier.text for earlier in found)
+        found.append(whole(rank, smooth=False) if is_repeat else smooth)
+    return found

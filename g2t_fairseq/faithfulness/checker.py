@@ -1,38 +1,107 @@
-"""The one call through which every text is checked, and what it gives back."""
+"""The one call through which every text is checked."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+import logging
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import islice
 
+from g2t_fairseq.core.errors import InputError, ModelUnavailable
 from g2t_fairseq.core.graph import Graph
-from g2t_fairseq.core.record import checked_texts, checked_triples
-from g2t_fairseq.faithfulness.rules import Finding, NameRules
+from g2t_fairseq.core.language import ENGLISH, language_code
+from g2t_fairseq.core.settings import CHECKERS
+from g2t_fairseq.english.phrasebook import Phrasebook
+from g2t_fairseq.english.recognition import is_english, words_in
+from g2t_fairseq.faithfulness.rules import NameRules
+from g2t_fairseq.faithfulness.verdict import UNREAD, Finding, Verdict
+
+_AT_ONCE = 256  # texts
+_log = logging.getLogger(__name__)
 
 
-class Verdict(NamedTuple):
-    """What is wrong with one text, and how faithful it is, from 0 to 1."""
+@dataclass(frozen=True)
+class Checker:
+    """The rules, with or without the learned checker.
 
-    findings: list[Finding]
-    faithfulness: float
+    With no `name` it is `model` if that can be had, and otherwise `rules`, after one warning.
+    With no `language` it tells from each text whether that is English, the only one that it reads.
+    """
+
+    name: str | None = None
+    phrasebook: Phrasebook = field(default_factory=Phrasebook)
+    language: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.name not in (None, *CHECKERS):
+            raise InputError(f"no checker {self.name}; there are {', '.join(CHECKERS)}")
+        if self.language:
+            language_code(self.language)
+
+    def load(self) -> str:
+        """Get ready, and tell which of the two checkers it is."""
+        if self.name == "model":
+            from g2t_fairseq.faithfulness.learned.reader import shipped_reader  # loads torch
+
+            shipped_reader()
+        return self.name or _default()
+
+    def __call__(
+        self, graphs: Sequence[Graph], texts: Sequence[Sequence[str]]
+    ) -> list[list[Verdict]]:
+        """A verdict on each text of each graph."""
+        found: list[Verdict] = []
+        pairs = zip(graphs, texts, strict=True)
+        cases = (case for graph, of_graph in pairs for case in self._by_rules(graph, of_graph))
+        while batch := list(islice(cases, _AT_ONCE)):
+            open_cases = [case for case in batch if not isinstance(case, Verdict)]
+            judged = iter(self._judged(open_cases) if open_cases else ())
+            found += [case if isinstance(case, Verdict) else next(judged) for case in batch]
+        rest = iter(found)
+        return [list(islice(rest, len(of_graph))) for of_graph in texts]
+
+    def _by_rules(
+        self, graph: Graph, texts: Sequence[str]
+    ) -> Iterator[Verdict | tuple[Graph, str, list[Finding]]]:
+        """A verdict where there is nothing to judge, and otherwise what the rules find."""
+        originals = {self.phrasebook.reworded(fact): fact for fact in graph.facts}
+        rules, plain = NameRules(list(originals)), " ".join(self.phrasebook.sentences(graph.facts))
+        given = words_in(" ".join(name for fact in originals for name in fact))
+        reads = self.language and language_code(self.language) == ENGLISH
+        for text in texts:
+            if not graph.facts or not (reads if self.language else is_english(text, given)):
+                yield UNREAD
+            elif text == plain:
+                yield Verdict.of([], [1.0] * len(graph.facts), 0)
+            else:
+                findings = rules.findings(text)
+                for finding in findings:
+                    if "triple" in finding:
+                        finding["triple"] = list(originals[tuple(finding["triple"])])
+                yield graph, text, findings
+
+    def _judged(self, cases: list[tuple[Graph, str, list[Finding]]]) -> list[Verdict]:
+        if self.load() == "rules":
+            return [_by_names(graph, findings) for graph, _, findings in cases]
+        from g2t_fairseq.faithfulness import meaning
+        from g2t_fairseq.faithfulness.learned.reader import shipped_reader
+
+        return meaning.verdicts(
+            shipped_reader(), self.phrasebook, [meaning.Case(*c) for c in cases]
+        )
 
 
-def check_batch(graphs: Sequence[Graph], texts: Sequence[Sequence[str]]) -> list[list[Verdict]]:
-    """A verdict on each text of each graph. It takes many graphs at once, as a model would."""
-    verdicts = []
-    for graph, descriptions in zip(graphs, texts, strict=True):
-        rules = NameRules(graph.facts)
-        verdicts.append([_verdict(rules.findings(text), graph) for text in descriptions])
-    return verdicts
+RULES = Checker("rules", language=ENGLISH)
 
 
-def _verdict(findings: list[Finding], graph: Graph) -> Verdict:
-    """Faithfulness is the share of right claims among the facts and the text's other faults."""
-    omitted = sum(finding["kind"] == "omission" for finding in findings)
-    claims = len(graph.facts) + len(findings) - omitted
-    return Verdict(findings, (len(graph.facts) - omitted) / claims if claims else 1.0)
+def _by_names(graph: Graph, findings: list[Finding]) -> Verdict:
+    omitted = {tuple(found["triple"]) for found in findings if found["kind"] == "omission"}
+    return Verdict.of(findings, [float(fact not in omitted) for fact in graph.facts], 0)
 
 
-def check(triples: Sequence[Sequence[str]], descriptions: Sequence[str]) -> list[list[Finding]]:
-    """The findings of each description of one graph. docs/faithfulness.md gives their keys."""
-    graph = Graph.of(checked_triples(triples, ""))
-    (verdicts,) = check_batch([graph], [checked_texts(descriptions, "descriptions", "")])
-    return [verdict.findings for verdict in verdicts]
+@cache
+def _default() -> str:
+    try:
+        return Checker("model").load()
+    except ModelUnavailable as error:
+        _log.warning("warning: %s; checking by the rules alone, which see only names", error)
+        return "rules"

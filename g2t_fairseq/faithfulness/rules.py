@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
-from typing import Any
 
 from g2t_fairseq.core.record import Triple
 from g2t_fairseq.english import lexicon
@@ -23,9 +22,8 @@ from g2t_fairseq.english.mentions import (
 )
 from g2t_fairseq.english.predicates import Role, role_of
 from g2t_fairseq.english.values import plain_value
+from g2t_fairseq.faithfulness.verdict import Finding
 
-Finding = dict[str, Any]
-KINDS = ("omission", "repetition", "addition", "spelling")
 _PRONOUNS = dict.fromkeys(("female", "f"), frozenset({"she", "her", "woman"}))
 _PRONOUNS |= dict.fromkeys(("male", "m"), frozenset({"he", "his", "him", "man"}))
 _SENTENCE_START = re.compile(r"(?:^|[.!?:;])[\s\"'“‘(]*$")
@@ -145,15 +143,3 @@ def _is_implied(predicate: str, obj: str, words: Sequence[str]) -> bool:
 
 def _span(text: str, first: Word, last: Word) -> Finding:
     return {"span": [first.start, last.end], "text": text[first.start : last.end]}
-
-
-def explain(finding: Finding) -> str:
-    """A finding in words, on one line."""
-    kind, fact = finding["kind"], " | ".join(finding.get("triple", ()))
-    if kind == "omission":
-        return f"omission: {fact} (no mention of {finding['name']})"
-    if kind == "repetition":
-        return f"repetition: {fact} (“{finding['text']}” again)"
-    if kind == "spelling":
-        return f"spelling: “{finding['text']}”, in {finding['name']}"
-    return f"addition: “{finding['text']}” is not in the graph"

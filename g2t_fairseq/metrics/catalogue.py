@@ -51,7 +51,7 @@ METRICS = {
     "faithfulness": Metric(
         "Faithfulness",
         "faithfulness",
-        "how little an automatic check finds left out, repeated, added or misspelt",
+        "how little an automatic check finds left out, misstated, repeated, added or misspelt",
         needs_references=False,
         needs_triples=True,
     ),

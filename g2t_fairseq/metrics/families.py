@@ -16,6 +16,7 @@ from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.language import ENGLISH, language_code
 from g2t_fairseq.core.text import mostly_latin
+from g2t_fairseq.faithfulness.verdict import is_read
 from g2t_fairseq.metrics import bertscore, diversity, parent
 from g2t_fairseq.metrics.multi_score import best_matching
 from g2t_fairseq.metrics.setting import Setting, Statistics, ratios
@@ -45,14 +46,26 @@ def _overlap(outputs: Sets, setting: Setting) -> Statistics:
 
 
 def _faithfulness(systems: Sequence[Sets], setting: Setting) -> list[Statistics]:
-    from g2t_fairseq.faithfulness.checker import check_batch  # slow to load
+    from g2t_fairseq.faithfulness.checker import Checker  # slow to load
 
-    graphs = [Graph.of(triples) for triples in setting.triples]
+    graphs, checker = (
+        [Graph.of(triples) for triples in setting.triples],
+        Checker(language=setting.lang),
+    )
     found = []
-    for verdicts in setting.verdicts or (check_batch(graphs, outputs) for outputs in systems):
-        means = [100 * fmean(verdict.faithfulness for verdict in texts) for texts in verdicts]
+    for verdicts in setting.verdicts or (checker(graphs, outputs) for outputs in systems):
+        if not is_read([verdicts]):
+            raise InputError("Faithfulness reads English only; choose other --metrics")
+        # Among English texts, one that cannot be read as English is garbled.
+        means = [100 * fmean(verdict.faithfulness or 0 for verdict in texts) for texts in verdicts]
         found.append(ratios({"faithfulness": (means, 1)}))
     return found
+
+
+def _checker_signature(_: Setting) -> str:
+    from g2t_fairseq.faithfulness.checker import Checker
+
+    return Checker().load()
 
 
 def _matrices(
@@ -168,7 +181,7 @@ FAMILIES = {
     "overlap": Family(partial(_one_by_one, _overlap)),
     "self_bleu": Family(partial(_one_by_one, diversity.self_bleu)),
     "distinct": Family(partial(_one_by_one, diversity.distinct), additive=False),
-    "faithfulness": Family(_faithfulness, lambda _: "rules"),
+    "faithfulness": Family(_faithfulness, _checker_signature),
     "meteor": Family(
         partial(_best_reference, "meteor", _meteor_pairs), lambda _: f"nltk-{version('nltk')}"
     ),

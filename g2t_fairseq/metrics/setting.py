@@ -13,7 +13,7 @@ from g2t_fairseq.metrics.protocols import Protocol
 from g2t_fairseq.metrics.statistics import Sets
 
 if TYPE_CHECKING:
-    from g2t_fairseq.faithfulness.checker import Verdict
+    from g2t_fairseq.faithfulness.verdict import Verdict
 
 
 @dataclass(frozen=True)

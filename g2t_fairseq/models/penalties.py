@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.language import ENGLISH
-from g2t_fairseq.faithfulness.checker import check_batch
+from g2t_fairseq.faithfulness.checker import RULES
 from g2t_fairseq.faithfulness.sounds import unheard
 from g2t_fairseq.models.protocol import Penalty, Sets, Text
 
@@ -20,10 +20,15 @@ def per_text(cost: Callable[[Text], float]) -> Penalty:
     return lambda _, sets: [[cost(text) for text in texts] for texts in sets]
 
 
+def is_finished(text: str) -> bool:
+    """Whether it ends as a sentence does."""
+    return text.rstrip("\"'”»)").endswith(_STOPS)
+
+
 @per_text
 def unfinished(text: Text) -> float:
     """A beam's last texts look pleasantly different when they stop in mid-sentence."""
-    return UNFINISHED_COST * (not text.text.rstrip("\"'”»)").endswith(_STOPS))
+    return UNFINISHED_COST * (not is_finished(text.text))
 
 
 @per_text
@@ -33,13 +38,13 @@ def doubted(text: Text) -> float:
 
 
 def unfaithful(language: str, cost: float = FAULT_COST) -> Penalty:
-    """Charges for each finding of the checker. That reads English only, so in another language
+    """Charges for each finding of the rules. They read English only, so in another language
     it charges for each name whose consonants a text lacks."""
 
     def penalty(graphs: Sequence[Graph], sets: Sets) -> list[list[float]]:
         written = [[text.text for text in texts] for texts in sets]
         if language == ENGLISH:
-            checked = check_batch(graphs, written)
+            checked = RULES(graphs, written)
             return [[cost * len(verdict.findings) for verdict in verdicts] for verdicts in checked]
         pairs = zip(graphs, written, strict=True)
         return [[cost * lack for lack in unheard(graph.facts, texts)] for graph, texts in pairs]

@@ -15,6 +15,7 @@ from fairseq.models import BaseFairseqModel, register_model
 from torch import Tensor
 
 from g2t_fairseq.core.graph import Graph
+from g2t_fairseq.core.record import Triple
 from g2t_fairseq.core.settings import Settings
 from g2t_fairseq.models.codec import Codec
 from g2t_fairseq.models.packing import TextBatch
@@ -27,11 +28,15 @@ class Text(NamedTuple):
     score: float
     log_probs: list[float]  # one for each decoding step
     stilted: bool = False  # good only as a whole description, and for want of others
+    faithfulness: float | None = None  # if it has been checked
+    plain: bool = False  # some of it is a plain sentence, and not the model's
 
 
 Sets = list[list[Text]]  # for each graph, its texts
 # For each graph, what each of its texts loses in `select`, in BLEU points of one matched pair.
 Penalty = Callable[[Sequence[Graph], Sets], Sequence[Sequence[float]]]
+# For each graph and text: None if the text passes the check, or else the facts that are in doubt.
+Doubts = Callable[[Sequence[Graph], Sets], Sequence[Sequence[list[Triple] | None]]]
 
 
 @dataclass(frozen=True)
@@ -71,6 +76,7 @@ class Model(BaseFairseqModel):
     codec_class: ClassVar[type[Codec]] = Codec
     config_class: ClassVar[type[FairseqDataclass]]
     has_latent: ClassVar[bool] = False
+    is_guarded: ClassVar[bool] = False  # `describe` holds its texts to the checker by default
     # The options that fix the weights' shapes, and so cannot change when training goes on.
     fixed_options: ClassVar[tuple[str, ...]] = ()
 
@@ -87,9 +93,14 @@ class Model(BaseFairseqModel):
         raise NotImplementedError
 
     def pools(
-        self, graphs: Sequence[Graph], settings: Settings, models: Sequence["Model"]
+        self,
+        graphs: Sequence[Graph],
+        settings: Settings,
+        models: Sequence["Model"],
+        doubts: Doubts | None = None,
     ) -> list[Pool]:
-        """Each graph's pool for `select`, gathered from `models`, of which this is the first."""
+        """Each graph's pool for `select`, gathered from `models`, of which this is the first.
+        A family may ask `doubts` about its candidates, and try again for those that fail."""
         count = max(settings.beam, settings.n)
         found = joined([model.search(graphs, Search(count, settings)) for model in models])
         return [Pool(texts, texts, np.random.default_rng(settings.seed)) for texts in found]

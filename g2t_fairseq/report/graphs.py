@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 
 from g2t_fairseq.core.graph import Graph
-from g2t_fairseq.faithfulness.checker import Verdict
-from g2t_fairseq.faithfulness.rules import KINDS, explain
+from g2t_fairseq.faithfulness.verdict import KINDS, Verdict, explain
 from g2t_fairseq.io.text_sets import AlignedTexts
 from g2t_fairseq.metrics.multi_score import best_matching
 from g2t_fairseq.metrics.protocols import Protocol

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from g2t_fairseq.faithfulness.checker import Verdict
+from g2t_fairseq.faithfulness.verdict import Verdict, is_read
 from g2t_fairseq.io.text_sets import AlignedTexts
 from g2t_fairseq.metrics.bootstrap import Resampled
 from g2t_fairseq.metrics.breakdown import Groups, by_category, by_size
@@ -31,7 +31,7 @@ def overview(
     diversity = "self_bleu" if several else "distinct_2"
     if metrics is None:
         metrics = [key for key in DEFAULT if with_references and key != "self_bleu"]
-        metrics += ["faithfulness"] * all(triples)
+        metrics += ["faithfulness"] * (all(triples) and is_read(verdicts))
     found = Measurement(
         {name: of_scored(outputs) for name, outputs in texts.systems.items()},
         of_scored(texts.references) if with_references else None,

@@ -1,5 +1,6 @@
 """One self-contained page: which system is best, where each fails, and every graph's texts."""
 
+import logging
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -8,7 +9,8 @@ import jinja2
 
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.graph import Graph
-from g2t_fairseq.faithfulness.checker import Verdict, check_batch
+from g2t_fairseq.faithfulness.checker import Checker
+from g2t_fairseq.faithfulness.verdict import UNREAD, Verdict, is_read
 from g2t_fairseq.io.files import ENCODING, Source, name_of, replacing
 from g2t_fairseq.io.outputs import checked_output
 from g2t_fairseq.io.text_sets import AlignedTexts, read_test_set, system_names
@@ -18,6 +20,9 @@ from g2t_fairseq.metrics.protocols import protocol_named
 from g2t_fairseq.report.drawing import drawing_html
 from g2t_fairseq.report.graphs import add_coherence, fault_rates, graph_cards
 from g2t_fairseq.report.overview import overview
+
+_FOREIGN = "The texts are not checked for faults, because the check reads English only."
+_log = logging.getLogger(__name__)
 
 
 def write_report(
@@ -54,7 +59,13 @@ def write_report(
         raise InputError(cause, name_of(sources[0]))
 
     graphs = [Graph.of(triples) for triples in texts.triples]
-    verdicts = _verdicts(graphs, texts)
+    checker = Checker(language=lang)
+    verdicts = _verdicts(graphs, texts, checker)
+    with_facts = [[v for v, g in zip(row, graphs, strict=True) if g.facts] for row in verdicts]
+    is_foreign = any(texts.triples) and not is_read(with_facts)
+    if is_foreign:
+        _log.warning("warning: %s", _FOREIGN)
+        verdicts = [[[UNREAD] * len(of_graph) for of_graph in system] for system in verdicts]
     cards = graph_cards(texts, graphs, verdicts, rules)
     options = {"protocol": protocol, "lang": lang, "bertscore_model": bertscore_model}
     data: dict[str, Any] = overview(texts, verdicts, metrics, **options) | {
@@ -70,7 +81,9 @@ def write_report(
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     page = environment.get_template("page.html").render(
         data=data,
-        faults=fault_rates(graphs, verdicts),
+        faults=[] if is_foreign else fault_rates(graphs, verdicts),
+        unchecked=_FOREIGN if is_foreign else "",
+        checker=checker.load() if any(texts.triples) and not is_foreign else "",
         coherence=add_coherence(cards, texts) if coherence else [],
         drawing=drawing_html(),
         resamples=RESAMPLES,
@@ -80,14 +93,15 @@ def write_report(
         stream.write(page)
 
 
-def _verdicts(graphs: list[Graph], texts: AlignedTexts) -> list[list[list[Verdict]]]:
+def _verdicts(
+    graphs: list[Graph], texts: AlignedTexts, checker: Checker
+) -> list[list[list[Verdict]]]:
     """By system, graph and text. Each graph is prepared for checking only once."""
     rows = list(zip(*texts.systems.values(), strict=True))
     together = [[text for outputs in row for text in outputs] for row in rows]
     systems: list[list[list[Verdict]]] = [[] for _ in texts.systems]
-    for graph, row, checked in zip(graphs, rows, check_batch(graphs, together), strict=True):
-        # Without its facts, every name in a text would count as an addition.
-        rest = iter(checked if graph.facts else [Verdict([], 1.0)] * len(checked))
+    for row, checked in zip(rows, checker(graphs, together), strict=True):
+        rest = iter(checked)
         for system, outputs in zip(systems, row, strict=True):
             system.append([next(rest) for _ in outputs])
     return systems

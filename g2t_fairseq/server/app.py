@@ -4,7 +4,7 @@ import asyncio
 import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
 from importlib.resources import files
 from itertools import islice
 from typing import Any
@@ -15,11 +15,12 @@ from fastapi.responses import HTMLResponse, JSONResponse
 
 from g2t_fairseq import __version__
 from g2t_fairseq.core.errors import InputError
-from g2t_fairseq.core.graph import named
+from g2t_fairseq.core.graph import Graph, named
 from g2t_fairseq.core.record import Record, to_json, updated
 from g2t_fairseq.core.settings import Settings
-from g2t_fairseq.describer import Describer, language_of
-from g2t_fairseq.faithfulness.checker import check
+from g2t_fairseq.decoding import joining
+from g2t_fairseq.describer import Describer, checker_of, language_of
+from g2t_fairseq.faithfulness import verdict
 from g2t_fairseq.io.readers import FORMATS, records_in
 from g2t_fairseq.io.reading import Reading
 from g2t_fairseq.report.drawing import drawing_html
@@ -51,6 +52,8 @@ _POLICY = "default-src 'none'; connect-src 'self'; img-src data:; " + "; ".join(
 def create_app(describer: Describer, capacity: Capacity) -> FastAPI:
     """The application that serves this Describer."""
     batcher, page = Batcher(describer, capacity.queue), _page()
+    checker = replace(checker_of(describer), language=None)  # a request's texts may be in any
+    checker.load()
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -83,15 +86,16 @@ def create_app(describer: Describer, capacity: Capacity) -> FastAPI:
             texts = await batcher.describe(record.triples, settings)
         except QueueFull:
             raise HTTPException(503, "the queue is full", {"Retry-After": "1"}) from None
-        return _answer(record.with_fields(descriptions=texts))
+        return _answer(record.with_fields(**joining.record_fields(texts)))
 
     @app.post("/check", openapi_extra=documented(CheckBody), responses=_REFUSALS, name="check")
     async def check_texts(request: Request) -> Response:
-        """The record with the `findings` of each of its `descriptions`."""
+        """The record with `findings` and `faithfulness` for each of its `descriptions`."""
         record = _record(parsed(await request.body(), CheckBody)[0], Choice())
         record.require("descriptions")
-        findings = await run_in_threadpool(check, record.triples, record.descriptions)
-        return _answer(record.with_fields(findings=findings))
+        graphs, texts = [Graph.of(record.triples)], [record.descriptions]
+        (verdicts,) = await run_in_threadpool(checker, graphs, texts)
+        return _answer(record.with_fields(**verdict.record_fields(verdicts)))
 
     @app.post("/read", openapi_extra=documented(ReadBody), responses=_REFUSALS)
     async def read(request: Request) -> Response:

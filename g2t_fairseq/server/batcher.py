@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from g2t_fairseq.core.record import Triple
 from g2t_fairseq.core.settings import Settings
+from g2t_fairseq.decoding.joining import Description
 from g2t_fairseq.describer import GRAPHS_AT_ONCE, Describer
 
 # Their texts depend on a graph's neighbours in the batch, so each request is described alone.
@@ -24,7 +25,7 @@ class QueueFull(Exception):
 class _Job(NamedTuple):
     triples: list[Triple]
     settings: Settings
-    texts: "asyncio.Future[list[str]]"
+    texts: "asyncio.Future[list[Description]]"
 
 
 class Batcher:
@@ -38,7 +39,7 @@ class Batcher:
     def __len__(self) -> int:
         return len(self._waiting)
 
-    async def describe(self, triples: list[Triple], settings: Settings) -> list[str]:
+    async def describe(self, triples: list[Triple], settings: Settings) -> list[Description]:
         """The graph's texts, once its turn has come."""
         if len(self._waiting) >= self._queue_length:
             raise QueueFull
@@ -85,6 +86,6 @@ class Batcher:
         self._waiting = rest
         return batch
 
-    def _describe_all(self, batch: list[_Job]) -> list[list[str]]:
+    def _describe_all(self, batch: list[_Job]) -> list[list[Description]]:
         graphs = [job.triples for job in batch]
-        return list(self._describer.describe_all(graphs, **asdict(batch[0].settings)))
+        return list(self._describer.describe_checked(graphs, **asdict(batch[0].settings)))

@@ -1,10 +1,13 @@
+from functools import partial
+
 import pytest
 from faithfulness import measure
 from support import DATA, assert_refused, g2t, needs_data, parse_records, write_records
 
-from g2t_fairseq import check
+import g2t_fairseq
 from g2t_fairseq.io.corpus import read_corpus
 
+check = partial(g2t_fairseq.check, checker="rules")
 GRAPH = [["Mirela_Vantrook", "birthPlace", "Quenby"], ["Mirela_Vantrook", "employer", "Oxbow"]]
 
 
@@ -56,7 +59,7 @@ def test_each_kind_with_its_triple_or_span(tmp_path):
     ]
     record = {"id": 3, "note": "kept", "triples": GRAPH, "descriptions": texts}
     file = write_records(tmp_path / "a.jsonl", [record])
-    (found,) = parse_records(g2t("check", file, "--json").stdout)
+    (found,) = parse_records(g2t("check", file, "--json", "--checker", "rules").stdout)
     birth, job = (["Mirela Vantrook", *rest] for rest in (["birth place", "Quenby"], GRAPH[1][1:]))
     assert found.pop("findings") == [
         [],
@@ -76,9 +79,10 @@ def test_each_kind_with_its_triple_or_span(tmp_path):
         ],
         [{"kind": "spelling", "name": "Mirela Vantrook", "span": [7, 14], "text": "Vantrok"}],
     ]
+    assert found.pop("faithfulness") == [1, 0.5, 0.667, 0.5, 0.667]
     assert found == record
     summary = "4 of 5 texts have findings (omission 1, repetition 1, addition 1, spelling 1)\n"
-    assert g2t("check", file).stdout.endswith(summary)
+    assert g2t("check", file, "--checker", "rules").stdout.endswith(summary)
 
 
 def test_record_without_descriptions(tmp_path):

@@ -16,6 +16,7 @@ from g2t_fairseq.models.cge.stepwise import StepwiseDecoder, StepwiseEncoder
 from g2t_fairseq.models.fairseq_search import dropping_out, fairseq_search
 from g2t_fairseq.models.packing import TextBatch
 from g2t_fairseq.models.protocol import (
+    Doubts,
     Model,
     Penalty,
     Pool,
@@ -70,7 +71,11 @@ class Cge(Model):
             return searcher.beams(1, 0, keep=search.count)
 
     def pools(
-        self, graphs: Sequence[Graph], settings: Settings, models: Sequence[Model]
+        self,
+        graphs: Sequence[Graph],
+        settings: Settings,
+        models: Sequence[Model],
+        doubts: Doubts | None = None,
     ) -> list[Pool]:
         """Each model gives `settings.pool` samples, and the texts of one beam search."""
         searchers = [

@@ -14,6 +14,7 @@ from g2t_fairseq.core.settings import Settings
 from g2t_fairseq.models.fairseq_search import Hypothesis, dropping_out, fairseq_search, on_device
 from g2t_fairseq.models.packing import TextBatch
 from g2t_fairseq.models.protocol import (
+    Doubts,
     Model,
     Penalty,
     Pool,
@@ -24,6 +25,7 @@ from g2t_fairseq.models.protocol import (
     architecture,
     joined,
 )
+from g2t_fairseq.models.t5.attempts import candidates
 from g2t_fairseq.models.t5.codec import Source, T5Codec
 from g2t_fairseq.models.t5.config import T5Config
 from g2t_fairseq.models.t5.network import Network, Prompts
@@ -33,7 +35,6 @@ from g2t_fairseq.models.t5.quantized import Translator
 from g2t_fairseq.models.t5.stepwise import MAX_LENGTH, StepwiseDecoder, StepwiseEncoder
 
 _GRAPHS = 64  # that are searched together
-_RETRIES = 3  # further plans that `select` tries for a graph
 _ROWS = {"cpu": 40, "cuda": 320}  # hypotheses in a batch of torch's; each holds its graph's keys
 
 
@@ -43,6 +44,7 @@ class T5Vae(Model):
 
     codec_class = T5Codec
     has_latent = True
+    is_guarded = True
     fixed_options = ("adapter_rank",)
     _translator: Translator | None = None
 
@@ -81,10 +83,14 @@ class T5Vae(Model):
         ]
 
     def pools(
-        self, graphs: Sequence[Graph], settings: Settings, models: Sequence[Model]
+        self,
+        graphs: Sequence[Graph],
+        settings: Settings,
+        models: Sequence[Model],
+        doubts: Doubts | None = None,
     ) -> list[Pool]:
         """A large pool would be slow, and the candidates stand in for the references themselves."""
-        found = joined([model._candidates(graphs, settings) for model in models])
+        found = joined([candidates(m.codec, m._decode, graphs, settings, doubts) for m in models])
         return [Pool(texts, texts, np.random.default_rng(settings.seed)) for texts in found]
 
     def penalties(self) -> list[Penalty]:
@@ -107,34 +113,6 @@ class T5Vae(Model):
     def max_decoder_positions(self) -> int:
         """fairseq's bound on a text's tokens."""
         return MAX_LENGTH
-
-    def _candidates(self, graphs: Sequence[Graph], settings: Settings) -> Sets:
-        """The greedy text under each of a graph's first n plans. For each that has a fault or
-        repeats another, the next plan is tried. A beam search makes up what is then missing."""
-        by_graph = [self.codec.plans(graph.facts)[: settings.n + _RETRIES] for graph in graphs]
-        found: Sets = [[] for _ in graphs]
-        sound: list[set[str]] = [set() for _ in graphs]
-
-        def attempt(jobs: list[tuple[int, Plan]], search: Search) -> None:
-            sets = self._decode([plan for _, plan in jobs], search)
-            described = [graphs[at] for at, _ in jobs]
-            charges = [penalty(described, sets) for penalty in faults(self.codec.language)]
-            for (at, _), texts, *costs in zip(jobs, sets, *charges, strict=True):
-                found[at] += texts
-                totals = zip(texts, np.sum(costs, 0), strict=True)
-                sound[at] |= {text.text for text, total in totals if not total}
-
-        while jobs := [
-            (at, plan)
-            for at, options in enumerate(by_graph)
-            for plan in options[len(found[at]) :][: settings.n - len(sound[at])]
-        ]:
-            attempt(jobs, Search(1, replace(settings, beam=1)))
-        short = [
-            (at, options[0]) for at, options in enumerate(by_graph) if len(sound[at]) < settings.n
-        ]
-        attempt(short, Search(max(settings.beam, settings.n), settings))
-        return found
 
     def _decode(self, chosen: Sequence[Plan], search: Search, forced: bool = True) -> Sets:
         """Texts under each plan. Unless it is `forced`, the model chooses the opening."""

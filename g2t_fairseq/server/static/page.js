@@ -46,6 +46,7 @@ addEventListener("DOMContentLoaded", () => {
         const notes = add(item, "ul", "", "findings");
         for (const finding of findings[rank]) add(notes, "li", explain(finding));
         if (!findings[rank].length) add(notes, "li", "no findings", "none");
+        if (described.plain[rank]) add(notes, "li", "has plain sentences in place of the model's", "none");
       });
       marked = (findings || []).flat().flatMap((finding) => (finding.triple ? [finding.triple] : []));
       if (marked.length && article.isConnected) draw();

@@ -1,0 +1,107 @@
+"""Makes the checker's training examples, a JSON object a line.
+
+An example has a `text`, its `claims`, whether each is `stated`, the spans of the text that are
+`unsupported`, and the spans of which that is `unknown`.
+"""
+
+import argparse
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from corruptions import Corrupter
+
+from g2t_fairseq import InputError, read_graphs
+from g2t_fairseq.core.graph import named
+from g2t_fairseq.core.record import Record, Triple, to_json
+from g2t_fairseq.english.plain import plain_sentence
+from g2t_fairseq.english.values import plain_value
+
+HERE = Path(__file__).parent
+WRITTEN = HERE.parent / "prose" / "data"
+Example = dict[str, Any]
+Span = tuple[int, int]
+
+
+def example(
+    text: str,
+    facts: Sequence[tuple[Triple, bool]],
+    unsupported: Sequence[Span] = (),
+    unknown: Sequence[Span] = (),
+) -> Example:
+    """Each fact comes with whether the text states it."""
+    claims, stated = [plain_sentence(fact) for fact, _ in facts], [truth for _, truth in facts]
+    spans = {"unsupported": unsupported, "unknown": unknown}
+    return {"text": text, "claims": claims, "stated": stated, **spans}
+
+
+def sentence_around(text: str, span: Span) -> Span:
+    """The span widened to whole sentences."""
+    ends = [0, *(found.end() for found in re.finditer(r"\. (?=[A-Z])", text)), len(text)]
+    return max(at for at in ends if at <= span[0]), min(at for at in ends if at >= span[1])
+
+
+def labelled(record: Record) -> Example:
+    """A text whose faults a model has labelled. The rest of a false sentence is in doubt."""
+    (text,), unstated = record.descriptions, record.get("unstated")
+    facts = [(fact, at not in unstated) for at, fact in enumerate(named(record.triples))]
+    spans = [(text.index(words), text.index(words) + len(words)) for words in record.get("false")]
+    return example(text, facts, spans, [sentence_around(text, span) for span in spans])
+
+
+def varied(facts: list[Triple], text: str, corrupter: Corrupter, random: Random) -> Example:
+    """A true pair as it is, with a fact fewer, or with false facts beside or for its own."""
+    true, draw = [(fact, True) for fact in facts], random.random()
+    if draw < 0.2:
+        return example(text, true)
+    at = random.randrange(len(facts))
+    value = plain_value(*facts[at][1:])
+    rest = true[:at] + true[at + 1 :]
+    is_elsewhere = any(value.lower() in plain_sentence(fact).lower() for fact, _ in rest)
+    if draw < 0.4 and rest and len(value) > 3 and text.count(value) == 1 and not is_elsewhere:
+        span = text.index(value), text.index(value) + len(value)
+        return example(text, rest, [span], [(0, len(text))])
+    changes = [corrupter(facts, text) for _ in range(1 + random.randrange(1 + len(facts) // 3))]
+    false = {place: fact for change in changes for place, fact in change.items()}
+    if draw < 0.55:
+        return example(text, true + [(fact, False) for fact in false.values()])
+    kept = [pair for place, pair in enumerate(true) if place not in false]
+    unknown = [(0, len(text))] * (len(kept) < len(true))
+    return example(text, kept + [(fact, False) for fact in false.values()], unknown=unknown)
+
+
+def examples(rel2text: Path, random: Random) -> Iterator[Example]:
+    """Real errors count twice, since they are what the checker is for."""
+    for name in ("errors", "edits"):
+        for record in read_graphs(HERE / "data" / f"{name}.jsonl"):
+            is_false = record.get("unstated") or record.get("false")
+            yield from [labelled(record)] * (2 if is_false and name == "errors" else 1)
+    shares = {WRITTEN / "train.jsonl": 1.0, WRITTEN / "planned.jsonl": 0.65, rel2text: 0.5}
+    corpora = {path: list(read_graphs(path)) for path in shares}
+    facts = (fact for corpus in corpora.values() for r in corpus for fact in named(r.triples))
+    corrupter = Corrupter(facts, random)
+    for path, share in shares.items():
+        pairs = [(named(r.triples), text) for r in corpora[path] for text in r.references]
+        for graph, text in random.sample(pairs, round(share * len(pairs))):
+            yield varied(graph, text, corrupter, random)
+
+
+def main() -> None:
+    """Write train.jsonl."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True, help="holds rel2text/")
+    parser.add_argument("--out", type=Path, required=True)
+    args = parser.parse_args()
+    rows = examples(args.data / "rel2text" / "train.jsonl", Random(1))
+    args.out.mkdir(parents=True, exist_ok=True)
+    (args.out / "train.jsonl").write_text("".join(to_json(row) + "\n" for row in rows), "utf-8")
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except InputError as error:
+        sys.exit(f"corpus.py: {error}")

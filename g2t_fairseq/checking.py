@@ -1,0 +1,29 @@
+"""Checking texts from Python."""
+
+import logging
+import os
+from collections.abc import Sequence
+
+from g2t_fairseq.core.graph import Graph
+from g2t_fairseq.core.record import checked_texts, checked_triples
+from g2t_fairseq.faithfulness.checker import Checker
+from g2t_fairseq.faithfulness.verdict import UNREAD, Finding, unread_note
+from g2t_fairseq.io.read_wording import read_wording
+
+_log = logging.getLogger(__name__)
+
+
+def check(
+    triples: Sequence[Sequence[str]],
+    descriptions: Sequence[str],
+    *,
+    checker: str | None = None,
+    wording: str | os.PathLike[str] | None = None,
+) -> list[list[Finding]]:
+    """The findings of each description of one graph. docs/faithfulness.md gives their keys."""
+    graph = Graph.of(checked_triples(triples, ""))
+    texts = checked_texts(descriptions, "descriptions", "")
+    (verdicts,) = Checker(checker, read_wording(wording))([graph], [texts])
+    if unread := verdicts.count(UNREAD):
+        _log.warning("warning: %s", unread_note(unread, len(texts)))
+    return [verdict.findings for verdict in verdicts]

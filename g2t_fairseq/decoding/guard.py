@@ -1,0 +1,131 @@
+"""`select` with a guarantee: each text that it gives has passed the checker, or is plain."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
+
+import torch
+
+from g2t_fairseq.core.graph import Graph
+from g2t_fairseq.core.parts import halves
+from g2t_fairseq.core.record import Triple
+from g2t_fairseq.core.settings import Settings
+from g2t_fairseq.decoding.penalties import requested_penalties
+from g2t_fairseq.decoding.select import select
+from g2t_fairseq.faithfulness.checker import Checker
+from g2t_fairseq.faithfulness.exactness import inexact_names
+from g2t_fairseq.faithfulness.verdict import Verdict
+from g2t_fairseq.models.penalties import is_finished
+from g2t_fairseq.models.protocol import Model, Sets, Text
+
+# Another try is cheap and a false text is not, so this is stricter than `check`. It is set on dev.
+DOUBT = 0.3
+
+
+class Guard:
+    """Describes one batch of graphs. It checks each text only once."""
+
+    def __init__(self, models: Sequence[Model], checker: Checker) -> None:
+        self.models, self.checker, self.phrasebook = models, checker, checker.phrasebook
+        self._verdicts: dict[tuple[Graph, str], Verdict] = {}
+
+    @torch.inference_mode()
+    def __call__(self, graphs: Sequence[Graph], settings: Settings) -> Sets:
+        """`settings.n` texts for each graph. They repeat if too few different ones are true."""
+        sets = self._passing(graphs, settings)
+        for missing in range(1, settings.n + 1):
+            short = [at for at, texts in enumerate(sets) if len(texts) == settings.n - missing]
+            more = self._in_pieces([graphs[at] for at in short], replace(settings, n=missing))
+            for at, texts in zip(short, more, strict=True):
+                sets[at] = _distinct([*sets[at], *texts])
+        return [
+            [texts[at % len(texts)] for at in range(settings.n)]
+            for graph, found in zip(graphs, sets, strict=True)
+            for texts in [found if len(found) > 1 else _distinct([*found, self._plain(graph)])]
+        ]
+
+    def _passing(self, graphs: Sequence[Graph], settings: Settings) -> Sets:
+        """The best set among the model's own texts that pass. It may be short, or empty."""
+        if not graphs:
+            return []
+        worded = [self.phrasebook.for_model(graph) for graph in graphs]
+        originals = dict(zip(worded, graphs, strict=True))
+
+        def doubts(asked: Sequence[Graph], sets: Sets) -> list[list[list[Triple] | None]]:
+            return self._doubts([originals[graph] for graph in asked], sets)
+
+        first = self.models[0]
+        pools = first.pools(worded, settings, self.models, doubts)
+        doubted = self._doubts(graphs, [pool.candidates for pool in pools])
+        kept = {}
+        for at, (pool, of_pool) in enumerate(zip(pools, doubted, strict=True)):
+            if texts := [t for t, d in zip(pool.candidates, of_pool, strict=True) if d is None]:
+                kept[at] = pool._replace(candidates=[self._rated(graphs[at], t) for t in texts])
+        penalties = first.penalties() + requested_penalties(settings)
+        chosen = select([worded[at] for at in kept], list(kept.values()), penalties, settings.n)
+        sets = dict(zip(kept, chosen, strict=True))
+        return [_distinct(sets.get(at, [])) for at in range(len(graphs))]
+
+    def _in_pieces(self, graphs: Sequence[Graph], settings: Settings) -> Sets:
+        """Up to `settings.n` texts, each put together from those of a graph's two halves."""
+        if not graphs:
+            return []
+        parts = [[Graph(tuple(half)) for half in halves(graph.facts)] for graph in graphs]
+        pieces = [piece for of_graph in parts for piece in of_graph]
+        sets = self._passing(pieces, settings)
+        failed = [at for at, texts in enumerate(sets) if not texts]
+        smaller = self._in_pieces([pieces[at] for at in failed], replace(settings, n=1))
+        for at, texts in zip(failed, smaller, strict=True):
+            sets[at] = texts or [self._plain(pieces[at])]
+        rest = iter(sets)
+        wholes = [_joined(list(islice(rest, len(of_graph)))) for of_graph in parts]
+        # Side by side, two true texts can still mislead.
+        doubted = self._doubts(graphs, wholes)
+        return [
+            [self._rated(graph, t) for t, d in zip(texts, of_graph, strict=True) if d is None]
+            for graph, texts, of_graph in zip(graphs, wholes, doubted, strict=True)
+        ]
+
+    def _doubts(self, graphs: Sequence[Graph], sets: Sets) -> list[list[list[Triple] | None]]:
+        """For each text, None if it passes, and otherwise the facts that it may have wrong."""
+        pairs = list(zip(graphs, sets, strict=True))
+        new = [[t.text for t in ts if (graph, t.text) not in self._verdicts] for graph, ts in pairs]
+        for graph, texts, verdicts in zip(graphs, new, self.checker(graphs, new), strict=True):
+            self._verdicts.update(zip(((graph, text) for text in texts), verdicts, strict=True))
+        return [[self._doubt(graph, text.text) for text in texts] for graph, texts in pairs]
+
+    def _doubt(self, graph: Graph, text: str) -> list[Triple] | None:
+        verdict, worded = self._verdicts[graph, text], self.phrasebook.for_model(graph)
+        inexact = inexact_names(worded, text)
+        facts = [fact for fact, p in zip(graph.facts, verdict.stated, strict=True) if p < 1 - DOUBT]
+        facts += self.phrasebook.ignored(graph, text)
+        found = [
+            *map(self.phrasebook.reworded, facts),
+            *(f for f in worded.facts if f[2] in inexact),
+        ]
+        fails = verdict.findings or verdict.says_more > DOUBT or inexact or not is_finished(text)
+        return found if found or fails else None
+
+    def _rated(self, graph: Graph, text: Text) -> Text:
+        return text._replace(faithfulness=self._verdicts[graph, text.text].faithfulness)
+
+    def _plain(self, graph: Graph) -> Text:
+        text = " ".join(self.phrasebook.sentences(graph.facts))
+        return Text(text, 0, [], stilted=True, faithfulness=1.0, plain=True)
+
+
+def _distinct(texts: Sequence[Text]) -> list[Text]:
+    first: dict[str, Text] = {}
+    for text in texts:
+        first.setdefault(text.text, text)
+    return list(first.values())
+
+
+def _joined(sets: Sets) -> list[Text]:
+    """The pieces' first texts, then their second, and so on."""
+    ranks = range(max(map(len, sets), default=0))
+    rows = ([texts[rank % len(texts)] for texts in sets] for rank in ranks)
+    return [
+        Text(" ".join(text.text for text in row), 0, [], True, plain=any(t.plain for t in row))
+        for row in rows
+    ]

@@ -1,0 +1,1 @@
+"""The learned checker. This is the only part of `faithfulness` that needs torch."""
