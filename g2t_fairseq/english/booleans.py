@@ -1,7 +1,7 @@
 """Facts whose value is true or false, which a text says by the predicate's words alone."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from g2t_fairseq.english.lexicon import FUNCTION_WORDS
 from g2t_fairseq.english.mentions import keys_of
@@ -27,11 +27,20 @@ def truth_of(predicate: str, value: str) -> bool | None:
     return None if _LETTERS.search(predicate.lower()) else _TRUTH.get(value.lower())
 
 
+def stems_of(predicate: str) -> list[str]:
+    """The first two to four letters of the predicate's telling words, the longest word first."""
+    telling = sorted((w for w in keys_of(predicate) if w not in FUNCTION_WORDS), key=len)[::-1]
+    return [word.removesuffix("s")[:4] for word in telling if len(word) > 2 and word != "has"]
+
+
+def stems_in(words: Iterable[str]) -> set[str]:
+    """Every stem for which `places_of` would find a place, to test many predicates at once."""
+    return {form[:n] for w in words for form in (w, w.removeprefix("un")) for n in (2, 3, 4)}
+
+
 def places_of(predicate: str, words: Sequence[str]) -> list[int]:
     """Where a text's `words` have those of the predicate, the longest first, with any ending."""
-    telling = sorted((w for w in keys_of(predicate) if w not in FUNCTION_WORDS), key=len)[::-1]
-    stems = [word.removesuffix("s")[:4] for word in telling if len(word) > 2 and word != "has"]
-    starts = [(stem, f"un{stem}") for stem in stems]
+    starts = [(stem, f"un{stem}") for stem in stems_of(predicate)]
     return [at for start in starts for at, word in enumerate(words) if word.startswith(start)]
 
 
@@ -41,9 +50,8 @@ def contradicts(text: str, predicate: str, truth: bool) -> bool:
         return False
     clauses = _CLAUSE_END.split(text)
     counts = [len(places_of(predicate, keys_of(clause))) for clause in clauses]
-    best = [
-        clause for clause, count in zip(clauses, counts, strict=True) if count == max(counts) > 0
-    ]
+    most = max(counts)
+    best = [clause for clause, count in zip(clauses, counts, strict=True) if count == most > 0]
     if truth:
         return bool(best) and all(map(_PLAIN_NEGATION.search, best))
     return not any(map(_NEGATION.search, best or [text]))

@@ -1,14 +1,16 @@
 """Where a text mentions a graph's entities, in any of the ways that people write them."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
-from decimal import Decimal
-from functools import lru_cache
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from decimal import ROUND_HALF_DOWN, ROUND_HALF_UP, Decimal
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from g2t_fairseq.core.text import fold
 from g2t_fairseq.english import lexicon
 from g2t_fairseq.english.forms import DEFAULT, MONTHS, forms_of
+from g2t_fairseq.english.phrases import Phrases
 
 _WORD = re.compile(
     r"\d{1,3}(?:,\d{3})+(?:\.\d+)?(?!\d)|\d+(?:\.\d+)?(?:(?:st|nd|rd|th)\b)?"
@@ -21,9 +23,11 @@ _MONTH_NUMBERS = {
     for spelling in (month.lower(), month[:3].lower())
 } | {"sept": "9"}
 _SCALES = {"thousand": 3, "million": 6, "billion": 9}
+_AMOUNT = re.compile(r"\d+(?:\.\d+)?")  # not the key of ½, which also begins with a digit
+_ENDINGS = ("s", "es", "ies", "d", "ed", *lexicon.DEMONYM_ENDINGS)
+_SPARE_WORDS = 20  # by which a loose mention may be longer than its name
 
 Key = tuple[str, ...]
-Places = dict[str, list[int]]  # where each word stands in a text
 
 
 class Word(NamedTuple):
@@ -83,6 +87,112 @@ def related(one: str, other: str) -> bool:
     )
 
 
+@lru_cache(maxsize=1 << 16)
+def _roots(word: str) -> tuple[frozenset[str], frozenset[str]]:
+    """Stems, and the word less up to 3 letters. Of `related` words, one's stem is another's cut."""
+    stems = {word.removesuffix(ending) for ending in _ENDINGS}
+    cuts = {word, word[:-1], word[:-2], word[:-3]} if not is_number(word) else {word}
+    return frozenset({word, lexicon.NUMBER_WORDS.get(word, word), *stems}), frozenset(cuts)
+
+
+class Relatives:
+    """Words, filed so that those `related` to another are found without trying them all."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        self._by_stem: dict[str, list[str]] = defaultdict(list)
+        self._by_cut: dict[str, list[str]] = defaultdict(list)
+        self._found: dict[str, list[str]] = {}
+        self._rank = {word: rank for rank, word in enumerate(dict.fromkeys(words))}
+        for word in self._rank:
+            stems, cuts = _roots(word)
+            for stem in stems:
+                self._by_stem[stem].append(word)
+            for cut in cuts:
+                self._by_cut[cut].append(word)
+
+    def of(self, word: str) -> list[str]:
+        """In the order in which they were given."""
+        if word not in self._found:
+            stems, cuts = _roots(word)
+            near = {other for stem in stems for other in self._by_cut.get(stem, ())}
+            near.update(other for cut in cuts for other in self._by_stem.get(cut, ()))
+            kin = (other for other in near if related(word, other))
+            self._found[word] = sorted(kin, key=self._rank.__getitem__)
+        return self._found[word]
+
+
+class _Text:
+    """A text's wordings. Each is one list of mentions, the same object whichever name asks."""
+
+    def __init__(self, keys: Key) -> None:
+        self._keys = keys
+        self._phrases = Phrases(keys)
+        self._wordings: dict[tuple[Key, bool], list[Mention]] = {}
+        self._years: dict[str, dict[Key, list[Mention]]] = {}
+
+    def phrase(self, wanted: Key, whole: bool) -> list[Mention]:
+        if (wanted, whole) not in self._wordings:
+            starts = self._phrases.starts(wanted)
+            found = [Mention(at, at + len(wanted) - 1, whole) for at in starts]
+            self._wordings[wanted, whole] = found
+        return self._wordings[wanted, whole]
+
+    def date(self, date: Key) -> list[Mention]:
+        """Day and month in either order, before the year or after it."""
+        if date[0] not in self._years:
+            keys = self._keys
+            dates = self._years[date[0]] = defaultdict(list)
+            for year in self._phrases.starts(date[:1]):
+                near = range(max(year - 5, 0), min(year + 6, len(keys)))
+                parts = [at for at in near if keys[at] not in ("of", "the", "in", "on")]
+                for three in zip(parts, parts[1:], parts[2:], strict=False):
+                    if year in three:
+                        values = sorted(_MONTH_NUMBERS.get(keys[at], keys[at]) for at in three)
+                        dates[tuple(values)].append(Mention(three[0], three[2], True))
+        return self._years[date[0]].get(tuple(sorted(date)), [])
+
+    def amounts(self, value: str) -> list[list[Mention]]:
+        """`three`, `1.5 million`, and a value with its decimals rounded."""
+        found = [self.phrase((w,), False) for w, n in lexicon.NUMBER_WORDS.items() if n == value]
+        for scale, numbers in self._numbers.items():
+            for decimals in range(scale + len(value.partition(".")[2]) + 1):
+                digits = Decimal(value).scaleb(decimals - scale)
+                rounded = {digits.to_integral(way) for way in (ROUND_HALF_DOWN, ROUND_HALF_UP)}
+                found += [numbers.get((n.scaleb(-decimals), decimals), []) for n in rounded]
+        return sorted(filter(None, found))
+
+    @cached_property
+    def _numbers(self) -> dict[int, dict[tuple[Decimal, int], list[Mention]]]:
+        """By the scale that follows them, then by their value and its count of decimals."""
+        numbers: dict[int, dict[tuple[Decimal, int], list[Mention]]] = defaultdict(dict)
+        for at, (key, after) in enumerate(zip(self._keys, (*self._keys[1:], ""), strict=False)):
+            if _AMOUNT.fullmatch(key):
+                scale, number = _SCALES.get(after, 0), (Decimal(key), len(key.partition(".")[2]))
+                numbers[scale].setdefault(number, []).append(Mention(at, at + bool(scale), False))
+        return numbers
+
+
+class _FreeWords:
+    """The words of a text, by their places, that are not part of any name written whole."""
+
+    def __init__(self, words: dict[int, str]) -> None:
+        self._words = words
+        self._first = {key: at for at, key in reversed(words.items())}
+        self._relatives = Relatives(words.values())
+
+    def run(self, wanted: Sequence[str], longest: int) -> list[Mention]:
+        """The first run of the wanted words, if half or more of them are anywhere in the text."""
+        firsts = [self._first[kin[0]] for kin in map(self._relatives.of, wanted) if kin]
+        if not firsts or 2 * len(firsts) < len(wanted):
+            return []
+        first = last = min(firsts)
+        while last + 1 in self._words and last + 1 - first < longest:
+            if not any(related(word, self._words[last + 1]) for word in wanted):
+                break
+            last += 1
+        return [Mention(first, last, False)]
+
+
 class Name:
     """An entity's name, and how to find it."""
 
@@ -117,85 +227,44 @@ class Name:
         yield re.sub("(?<=[a-z])(?=[A-Z])", " ", short).lower()  # outOfStock
         yield "".join(self.whole) if not any(map(is_number, self.whole)) else ""
 
-    def exact(self, keys: Key, places: Places) -> list[Mention]:
-        """Mentions that leave no doubt, possibly overlapping those of other names."""
-        found = [
-            Mention(first, first + len(wanted) - 1, wanted == self.whole)
-            for wanted in (self.whole, *self.aliases)
-            for first in _occurrences(wanted, keys, places)
-        ]
-        if self.date and not found:
-            found += self._dates(keys, places.get(self.date[0], []), self.date)
-        if len(self.whole) == 1 and is_number(self.whole[0]) and not found:
-            found += self._amounts(keys, self.whole[0])
-        return found
 
-    def _dates(self, keys: Key, years: list[int], date: Key) -> Iterator[Mention]:
-        """Day and month in either order, before the year or after it."""
-        for year in years:
-            near = range(max(year - 5, 0), min(year + 6, len(keys)))
-            parts = [at for at in near if keys[at] not in ("of", "the", "in", "on")]
-            for three in zip(parts, parts[1:], parts[2:], strict=False):
-                values = [_MONTH_NUMBERS.get(keys[at], keys[at]) for at in three]
-                if year in three and sorted(values) == sorted(date):
-                    yield Mention(three[0], three[2], True)
-
-    def _amounts(self, keys: Key, value: str) -> Iterator[Mention]:
-        """`three`, `1.5 million`, and a value with its decimals rounded."""
-        for at, key in enumerate(keys):
-            if lexicon.NUMBER_WORDS.get(key) == value:
-                yield Mention(at, at, False)
-            elif is_number(key) and key != value:
-                scale = _SCALES.get(keys[at + 1], 0) if at + 1 < len(keys) else 0
-                step = Decimal(1).scaleb(scale - len(key.partition(".")[2]))
-                if 2 * abs(Decimal(key).scaleb(scale) - Decimal(value)) <= step:
-                    yield Mention(at, at + bool(scale), False)
-
-    def loose(
-        self, keys: Sequence[str], places: Sequence[int], others: Collection[str]
-    ) -> list[int]:
-        """Those of the places that hold the name's telling words, if half or more are there."""
-        if self.date:
-            return []
-        hits = [[at for at in places if related(word, keys[at])] for word in self.telling(others)]
-        enough = 2 * sum(map(bool, hits)) >= len(hits)
-        return sorted({at for found in hits for at in found}) if enough else []
-
-
-def _occurrences(wanted: Key, keys: Key, places: Places) -> list[int]:
-    """Sought by the rarest word, so that a long text with many like names stays quick."""
-    if not wanted or wanted[0] not in places:
-        return []
-    rarest = min(range(len(wanted)), key=lambda index: len(places.get(wanted[index], ())))
-    starts = (at - rarest for at in places.get(wanted[rarest], ()) if at >= rarest)
-    return [start for start in starts if keys[start : start + len(wanted)] == wanted]
+def _wordings(name: Name, text: _Text) -> list[list[Mention]]:
+    """Mentions that leave no doubt, possibly overlapping those of other names."""
+    found = [text.phrase(wanted, wanted == name.whole) for wanted in (name.whole, *name.aliases)]
+    if name.date and not any(found):
+        found = [text.date(name.date)]
+    if len(name.whole) == 1 and _AMOUNT.fullmatch(name.whole[0]) and not any(found):
+        found = text.amounts(name.whole[0])
+    return list(filter(None, found))
 
 
 def find_mentions(names: Sequence[Name], keys: Key) -> list[list[Mention]]:
     """For each name, its mentions. A word belongs to the longest name that it is part of."""
-    places: Places = {}
-    for at, key in enumerate(keys):
-        places.setdefault(key, []).append(at)
-    candidates = [(m, index) for index, name in enumerate(names) for m in name.exact(keys, places)]
+    text = _Text(keys)
+    wordings = [_wordings(name, text) for name in names]
+    # Of the names that share a wording, such as their initials, only the first can get it.
+    claims: dict[int, tuple[list[Mention], int]] = {}
+    for index, own in enumerate(wordings):
+        for wording in own:
+            claims.setdefault(id(wording), (wording, index))
+    candidates = [(mention, index) for wording, index in claims.values() for mention in wording]
     candidates.sort(key=lambda pair: (pair[0].first - pair[0].last, not pair[0].whole))
     found: list[list[Mention]] = [[] for _ in names]
     taken: dict[int, Mention] = {}
-    inside = set()
     for mention, index in candidates:
-        span = range(mention.first, mention.last + 1)
-        if not any(at in taken for at in span):
-            taken |= dict.fromkeys(span, mention)
+        # Longer mentions came first, so one that overlaps this one holds one of its ends.
+        if mention.first not in taken and mention.last not in taken:
+            taken |= dict.fromkeys(range(mention.first, mention.last + 1), mention)
             found[index].append(mention)
-        else:
-            inside.add(index)
-    free = [at for at in range(len(keys)) if at not in taken or not taken[at].whole]
+    if all(found):
+        return found
+    free = _FreeWords({at: k for at, k in enumerate(keys) if not (at in taken and taken[at].whole)})
+    uses = Counter(word for name in set(names) for word in set(name.words))
     for index, name in enumerate(names):
-        if not found[index]:
-            others = {word for other in names if other is not name for word in other.words}
-            if hits := name.loose(keys, free, others):
-                run = [at for count, at in enumerate(hits) if at == hits[0] + count]
-                found[index] = [Mention(run[0], run[-1], False)]
+        if not found[index] and not name.date:
+            telling = name.telling({word for word in name.words if uses[word] > 1})
+            found[index] = free.run(telling, len(name.words) + _SPARE_WORDS)
         # "Abilene, Texas" says Texas too.
-        if not found[index] and index in inside:
-            found[index] = [name.exact(keys, places)[0]._replace(whole=False)]
+        if not found[index] and wordings[index]:
+            found[index] = [wordings[index][0][0]._replace(whole=False)]
     return found

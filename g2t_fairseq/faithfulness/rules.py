@@ -1,28 +1,29 @@
 """What a description leaves out, repeats, adds or misspells, judged by its graph's names."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
-from functools import lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 from g2t_fairseq.core.record import Triple
 from g2t_fairseq.english import lexicon
-from g2t_fairseq.english.booleans import places_of, truth_of
+from g2t_fairseq.english.booleans import stems_in, stems_of, truth_of
 from g2t_fairseq.english.forms import MONTHS
 from g2t_fairseq.english.mentions import (
     Mention,
     Name,
+    Relatives,
     Word,
     find_mentions,
     is_number,
     keys_of,
-    related,
     words_of,
 )
+from g2t_fairseq.english.phrases import Phrases
 from g2t_fairseq.english.predicates import Role, role_of
 from g2t_fairseq.english.values import plain_value
+from g2t_fairseq.faithfulness.spelling import Speller
 
 Finding = dict[str, Any]
 KINDS = ("omission", "repetition", "addition", "spelling")
@@ -30,15 +31,6 @@ _PRONOUNS = dict.fromkeys(("female", "f"), frozenset({"she", "her", "woman"}))
 _PRONOUNS |= dict.fromkeys(("male", "m"), frozenset({"he", "his", "him", "man"}))
 _SENTENCE_START = re.compile(r"(?:^|[.!?:;])[\s\"'“‘(]*$")
 _name = lru_cache(maxsize=1 << 12)(Name)
-
-
-@lru_cache(maxsize=1 << 16)
-def _misspells(word: str, right: str) -> bool:
-    """Whether one letter is dropped, added or changed, or two are swapped; in long words, more."""
-    if len(right) < 4 or len(word) < 3 or abs(len(word) - len(right)) > 2 or is_number(right):
-        return False
-    matched = sum(block.size for block in SequenceMatcher(None, word, right).get_matching_blocks())
-    return max(len(word), len(right)) - matched <= 1 + (len(right) >= 9)
 
 
 class NameRules:
@@ -49,6 +41,8 @@ class NameRules:
         self.names = [_name(n) for n in dict.fromkeys(n for s, _, o in facts for n in (s, o))]
         self._subjects = {subject for subject, _, _ in facts}
         self._as_object = Counter(obj for _, _, obj in facts)
+        self._first_fact = {fact[2]: fact for fact in reversed(facts)}
+        self._names_with: dict[str, set[Name]] = defaultdict(set)
         self._name_words = {word: name.name for name in self.names for word in name.words}
         self._known = set(self._name_words)
         self._known.update(word for _, predicate, _ in facts for word in keys_of(predicate))
@@ -56,11 +50,32 @@ class NameRules:
         self._known.update(["us"] * ("usd" in self._known))  # as in US$5
         for name in self.names:
             self._known.update(word for alias in name.aliases for word in alias)
+            for word in name.words:
+                self._names_with[word].add(name)
+            spelled = f" {' '.join(name.words)} "
             for group in lexicon.ALIASES:
-                if any(f" {alias} " in f" {' '.join(name.words)} " for alias in group):
+                if any(f" {alias} " in spelled for alias in group):
                     self._known.update(word for alias in group for word in alias.split())
             if name.date and 1 <= int(name.date[1]) <= len(MONTHS):
                 self._known.add(MONTHS[int(name.date[1]) - 1].lower())
+
+    # Most texts have no strange word, so these three indexes wait for the first.
+    @cached_property
+    def _relatives(self) -> Relatives:
+        return Relatives(self._known)
+
+    @cached_property
+    def _speller(self) -> Speller:
+        return Speller(self._name_words)
+
+    @cached_property
+    def _letters(self) -> Phrases:
+        """Each name's initials, and its words run together, on lines of their own."""
+        lines = []
+        for name in self.names:
+            lines.append("".join(w[:1] for w in name.words if w not in lexicon.FUNCTION_WORDS))
+            lines.append("".join(name.words))
+        return Phrases("\n".join(lines))
 
     def findings(self, text: str) -> list[Finding]:
         """What is wrong with one description: omissions first."""
@@ -75,10 +90,12 @@ class NameRules:
             for name, found in zip(self.names, mentions, strict=True)
             if name.words and not found and name.name not in misspelt
         }
+        said = set(keys)
+        stems = stems_in(said) if missing else set()
         omissions = [
             {"kind": "omission", "triple": [s, p, o], "name": o if o in missing else s}
             for s, p, o in self.facts
-            if s in missing or (o in missing and not _is_implied(p, o, keys))
+            if s in missing or (o in missing and not _is_implied(p, o, said, stems))
         ]
         return omissions + list(self._repetitions(text, words, mentions)) + strange
 
@@ -92,33 +109,34 @@ class NameRules:
             if name.name in self._subjects or len(whole) <= allowed:
                 continue
             # The second mention may be a part of some other name, reworded.
-            if any(name is not o and set(name.whole) <= set(o.words) for o in self.names):
+            holders = sorted((self._names_with[word] for word in name.whole), key=len)
+            if set.intersection(*holders) - {name}:
                 continue
-            triple = next(list(fact) for fact in self.facts if fact[2] == name.name)
+            triple = list(self._first_fact[name.name])
             span = _span(text, words[whole[allowed].first], words[whole[allowed].last])
             yield {"kind": "repetition", "triple": triple, "name": name.name, **span}
 
     def _strange_words(self, text: str, words: list[Word], covered: set[int]) -> Iterator[Finding]:
         """Numbers and capitalised words that the graph does not account for."""
-        added: list[int] = []
+        added: list[list[int]] = []  # the first and last of words with only spaces between them
+        meant = cache(lambda key: self._speller.meant(key))
         for at, word in enumerate(words):
             key = word.key
             if at in covered or key in self._known or key in lexicon.FUNCTION_WORDS:
                 continue
             if not (is_number(key) or text[word.start].isupper()):
                 continue
-            if key in lexicon.KINDS or any(related(key, known) for known in self._known):
+            if key in lexicon.KINDS or self._relatives.of(key):
                 continue
-            right = next((w for w in self._name_words if _misspells(key, w)), None)
-            if right is not None and not is_number(key):
+            if not is_number(key) and (right := meant(key)):
                 name = self._name_words[right]
                 yield {"kind": "spelling", "name": name, **_span(text, word, word)}
             elif is_number(key) or (len(key) > 1 and not self._abbreviates(key)):
-                added.append(at)
-        while added:
-            first = last = added.pop(0)
-            while added[:1] == [last + 1] and text[words[last].end : words[last + 1].start] == " ":
-                last = added.pop(0)
+                if added and added[-1][1] == at - 1 and text[words[at - 1].end : word.start] == " ":
+                    added[-1][1] = at
+                else:
+                    added.append([at, at])
+        for first, last in added:
             # Any word has a capital at the start of a sentence.
             opens = _SENTENCE_START.search(text, max(words[first].start - 8, 0), words[first].start)
             if first < last or is_number(words[first].key) or not opens:
@@ -126,21 +144,19 @@ class NameRules:
 
     def _abbreviates(self, key: str) -> bool:
         """`Calif` for California, `NYC` within a longer name, `Texas` where the graph has TX."""
-        for name in self.names:
-            initials = "".join(w[0] for w in name.words if w not in lexicon.FUNCTION_WORDS)
-            if key in initials or key in "".join(name.words):
-                return True
-        return any(len(w) > 2 and key.startswith(w) and len(key) - len(w) < 4 for w in self._known)
+        if self._letters.starts(key):
+            return True
+        return any(key[:n] in self._known for n in range(max(len(key) - 3, 3), len(key) + 1))
 
 
-def _is_implied(predicate: str, obj: str, words: Sequence[str]) -> bool:
+def _is_implied(predicate: str, obj: str, words: set[str], stems: set[str]) -> bool:
     """A boolean is said by its predicate's words, a gender by a pronoun, and being human by all."""
     if obj.lower() in ("human", "person") and role_of(predicate, obj) is Role.KIND:
         return True
     if truth_of(predicate, obj) is not None:
-        return bool(places_of(predicate, words))
+        return not stems.isdisjoint(stems_of(predicate))
     is_gender = not {"gender", "sex"}.isdisjoint(keys_of(predicate))
-    return is_gender and not _PRONOUNS.get(obj.lower(), frozenset()).isdisjoint(words)
+    return is_gender and not words.isdisjoint(_PRONOUNS.get(obj.lower(), ()))
 
 
 def _span(text: str, first: Word, last: Word) -> Finding:
