@@ -3,6 +3,8 @@
 import argparse
 import sys
 
+from g2t_fairseq.core.language import language_code
+from g2t_fairseq.io.corpus import find_corpus
 from g2t_fairseq.io.prepared import Prepared
 from g2t_fairseq.models.cge.pairs import MERGES, MERGES_OF_OTHER_SCRIPTS
 from g2t_fairseq.preparation import prepare
@@ -46,7 +48,9 @@ def run(args: argparse.Namespace) -> None:
         model=args.model,
         encoding=args.encoding,
     )
-    if args.lang is None:
+    lang = None if args.lang is None else language_code(args.lang)
+    print(f"corpus: {find_corpus(args.source, lang)}", file=sys.stderr)
+    if lang is None:
         guess = Prepared(args.out).language
         print(f"language: {guess}, by the texts' words; state it with --lang", file=sys.stderr)
     print(f"{'split':<12}{'graphs':>8}{'texts':>8}")

@@ -69,17 +69,22 @@ def _read_webnlg(folder: Folder, split: str, lang: str | None, encoding: str) ->
     return records
 
 
-def read_corpus(
-    source: str | os.PathLike[str], lang: str | None, encoding: str
-) -> dict[str, list[Record]]:
-    """The records of train, dev and, if there is one, test. `lang` is any language code."""
+def find_corpus(source: str | os.PathLike[str], lang: str | None) -> Folder:
+    """The folder in `source` that holds the splits. WebNLG has one for each release."""
     path = Path(source)
     if not path.exists():
         raise InputError("no such file or folder", path)
     try:
-        folder = _choose(path if path.is_dir() else zipfile.Path(path), lang)
+        return _choose(path if path.is_dir() else zipfile.Path(path), lang)
     except zipfile.BadZipFile:
         raise InputError("neither a folder nor a complete zip file", path) from None
+
+
+def read_corpus(
+    source: str | os.PathLike[str], lang: str | None, encoding: str
+) -> dict[str, list[Record]]:
+    """The records of train, dev and, if there is one, test. `lang` is any language code."""
+    folder = find_corpus(source, lang)
     if folder.name == "webnlg_challenge_2017" and (lang or "en").partition("-")[0] != "en":
         raise InputError("WebNLG 2017 is English; Russian is in release_v3.0/ru", folder)
     children = _children(folder)

@@ -70,7 +70,9 @@ def test_release_3_english(tmp_path):
         for name, content in files.items():
             archive.writestr(f"repo/release_v3.0/en/{name}", content)
             archive.writestr(f"repo/release_v3.0/ru/{name}", "not this")
-    found = counts(g2t("prepare", tmp_path / "c.zip", "--out", tmp_path / "out"))
+    done = g2t("prepare", tmp_path / "c.zip", "--out", tmp_path / "out")
+    assert f"corpus: {tmp_path}/c.zip/repo/release_v3.0/en" in done.stderr
+    found = counts(done)
     assert found == {"train": (2, 3), "dev": (2, 2), "test": (1, 1)}
     (record,) = read_records(tmp_path / "out" / "test.jsonl")
     assert record["levi"]["names"] == ["Zed", "A & B | C", "likes"]
