@@ -7,6 +7,7 @@ imported, and changes no file. Each fix gets the module and a function that exec
 import os
 import sys
 from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder
 from types import SimpleNamespace
@@ -106,6 +107,22 @@ def _names_this_plugin(user_dir: str | None) -> bool:
     return os.path.basename(os.path.normpath(user_dir or ".")) == PACKAGE
 
 
+def _require_installed_code(user_dir: str) -> None:
+    """Python has imported this package already, so another copy of it cannot be run."""
+    from pathlib import Path
+
+    installed = Path(__file__).parent
+    if user_dir == PACKAGE or Path(user_dir).resolve() == installed.resolve():
+        return
+    for file in installed.rglob("*.py"):
+        twin = Path(user_dir, file.relative_to(installed))
+        if not twin.is_file() or twin.read_bytes() != file.read_bytes():
+            sys.exit(
+                f"error: --user-dir {user_dir} differs from the installed {installed}. Install it,"
+                f" or put its parent on PYTHONPATH; `--user-dir {PACKAGE}` runs the installed one"
+            )
+
+
 def user_dir_by_name(module: Any, run: Run) -> None:
     """`--user-dir g2t_fairseq` means the installed package, whatever the working directory."""
     run()
@@ -113,6 +130,7 @@ def user_dir_by_name(module: Any, run: Run) -> None:
 
     def import_user_module(args: Any) -> None:
         if _names_this_plugin(getattr(args, "user_dir", None)):
+            _require_installed_code(args.user_dir)
             import_module(f"{PACKAGE}.tasks.graph_to_text")
         else:
             real(args)
@@ -138,24 +156,58 @@ def plugin_arguments(module: Any, run: Run) -> None:
         parsed = real(parser, input_args, *rest, **named)
         args = parsed[0] if isinstance(parsed, tuple) else parsed
         args.tpu = given.tpu  # fairseq takes --bf16 to imply --tpu
-        if getattr(args, "task", None) == TASK:
+        # With `suppress_defaults`, fairseq has come through here already, with all the options.
+        if getattr(args, "task", None) == TASK and not named.get("suppress_defaults"):
             import_module(f"{PACKAGE}.tasks.preflight").check_command(args)
         return parsed
 
     module.parse_args_and_arch = parse_args_and_arch
 
 
+def hydra_options(module: Any, run: Run) -> None:
+    """fairseq-hydra-train parses no arguments, so its options are checked as training is called."""
+    run()
+    real = module.call_main
+
+    def call_main(cfg: Any, *rest: Any, **named: Any) -> None:
+        by_hydra = import_module("hydra.core.hydra_config").HydraConfig.initialized()
+        if not (by_hydra and _names_this_plugin(cfg.common.user_dir)):
+            return real(cfg, *rest, **named)
+        import_module("fairseq.utils").import_user_module(cfg.common)
+        try:
+            if cfg.task and cfg.task.get("_name") == TASK:
+                import_module(f"{PACKAGE}.tasks.preflight").check_hydra_config(cfg)
+            return real(cfg, *rest, **named)
+        except import_module(PACKAGE).InputError as error:  # hydra would print a traceback
+            sys.exit(f"error: {error}")
+
+    module.call_main = call_main
+
+
+def exported_options(module: Any, run: Run) -> None:
+    """fairseq-validate builds its task and criterion from options that an export lacks."""
+    run()
+    real = module.overwrite_args_by_name
+
+    def overwrite_args_by_name(cfg: Any, overrides: Any) -> None:
+        if "common" not in cfg and getattr(cfg.get("task", None), "_name", None) == TASK:
+            import_module(f"{PACKAGE}.tasks.checkpoint").complete_export(cfg)
+        real(cfg, overrides)
+
+    module.overwrite_args_by_name = overwrite_args_by_name
+
+
 FIXES = {
-    "hydra.conf": hashable_configs,
-    "hydra.core.plugins": hydra_plugin_scan,
-    "fairseq.dataclass.configs": hashable_configs,
-    "fairseq.models.transformer.transformer_config": hashable_configs,
-    "fairseq.checkpoint_utils": safe_checkpoints,
-    "fairseq.distributed.utils": broadcast_between_ranks,
-    "fairseq.file_io": atomic_copy,
-    "fairseq.options": plugin_arguments,
-    "fairseq.tasks": keep_logging,
-    "fairseq.utils": user_dir_by_name,
+    "hydra.conf": [hashable_configs],
+    "hydra.core.plugins": [hydra_plugin_scan],
+    "fairseq.dataclass.configs": [hashable_configs],
+    "fairseq.models.transformer.transformer_config": [hashable_configs],
+    "fairseq.checkpoint_utils": [safe_checkpoints, exported_options],
+    "fairseq.distributed.utils": [broadcast_between_ranks, hydra_options],
+    "fairseq.file_io": [atomic_copy],
+    "fairseq.options": [plugin_arguments],
+    "fairseq.tasks": [keep_logging],
+    "fairseq.utils": [user_dir_by_name],
 }
 
 
@@ -175,7 +227,14 @@ class Finder:
         if spec is not None:
             loader: Any = spec.loader
             real = loader.exec_module
-            loader.exec_module = lambda module: FIXES[name](module, lambda: real(module))
+
+            def exec_module(module: Any) -> None:
+                run = partial(real, module)
+                for fix in FIXES[name]:
+                    run = partial(fix, module, run)
+                run()
+
+            loader.exec_module = exec_module
         return spec
 
 

@@ -1,4 +1,5 @@
 import os
+from importlib import import_module
 from types import SimpleNamespace
 
 import pytest
@@ -19,6 +20,11 @@ settings.register_profile(
     phases=[Phase.generate],
 )
 settings.load_profile("seeded")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("cuda") and not import_module("torch").cuda.is_available():
+        pytest.skip("no GPU")
 
 
 @pytest.fixture(scope="session")

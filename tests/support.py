@@ -55,7 +55,7 @@ def g2t(*words):
 
 
 def fairseq(command, *words):
-    """`fairseq-train` or `fairseq-generate` in this process, which saves importing torch again.
+    """One of fairseq's commands in this process, which saves importing torch again.
     Bad input raises InputError."""
     out = io.StringIO()
     handler = logging.StreamHandler(out)

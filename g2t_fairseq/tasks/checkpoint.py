@@ -2,18 +2,22 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import fields
+from dataclasses import asdict, fields
 from typing import Any, NamedTuple
 
 import torch
+from omegaconf import open_dict
 
 from g2t_fairseq.core.errors import InputError
+from g2t_fairseq.core.settings import Settings
+from g2t_fairseq.criterions.kl_threshold import KlThresholdConfig
 from g2t_fairseq.io.files import replacing
 from g2t_fairseq.io.outputs import checked_output
 from g2t_fairseq.io.stored import CHECKPOINT
 from g2t_fairseq.models.codec import Codec
 from g2t_fairseq.models.families import ARCHITECTURES, codec_class
 from g2t_fairseq.models.protocol import Model
+from g2t_fairseq.tasks.config import GraphToTextConfig
 from g2t_fairseq.tasks.shipped import SHIPPED, FilePath, model_path
 
 
@@ -89,13 +93,14 @@ def load_model(path: FilePath) -> Model:
 
 
 def export(checkpoint: FilePath | None, out: FilePath) -> None:
-    """Copy a checkpoint or a shipped model with only what generating and fine-tuning need.
-    None is the compact model."""
+    """Copy a checkpoint or a shipped model with only what generating, validating and fine-tuning
+    need. None is the compact model."""
     source = model_path(checkpoint) if checkpoint else SHIPPED["compact"]
     path = checked_output(out, [source])
     state, codec = read_checkpoint(source)
+    kept = {key: state["cfg"][key] for key in ("model", "criterion") if key in state["cfg"]}
     small = {
-        "cfg": {"model": state["cfg"]["model"], "task": {"_name": "graph_to_text"}},
+        "cfg": kept | {"task": {"_name": "graph_to_text"}},
         "model": {name: weights.half() for name, weights in state["model"].items()},
         "task_state": task_state(codec),
         "optimizer_history": state["optimizer_history"][-1:],
@@ -103,3 +108,12 @@ def export(checkpoint: FilePath | None, out: FilePath) -> None:
     }
     with replacing(path, binary=True) as stream:
         torch.save(small, stream)
+
+
+def complete_export(cfg: Any) -> None:
+    """Give an export's config the options that fairseq-validate looks for in a checkpoint."""
+    with open_dict(cfg):
+        task = GraphToTextConfig(seed=Settings.seed, best_checkpoint_metric="loss")
+        cfg.task = asdict(task) | dict(cfg.task)
+        if "criterion" not in cfg:
+            cfg.criterion = asdict(KlThresholdConfig()) | {"_name": "kl_threshold_cross_entropy"}

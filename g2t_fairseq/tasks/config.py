@@ -7,6 +7,7 @@ from typing import Any, Optional
 from fairseq.dataclass import ChoiceEnum, FairseqDataclass
 from omegaconf import II
 
+from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.settings import STRATEGIES, Settings
 from g2t_fairseq.models.options import option
 
@@ -32,3 +33,10 @@ class GraphToTextConfig(FairseqDataclass):
     starts_from: Optional[str] = option(None, SUPPRESS)  # noqa: UP045 - set by `preflight`
     seed: int = II("common.seed")
     best_checkpoint_metric: str = II("checkpoint.best_checkpoint_metric")
+
+
+def strategy_of(flags: Any) -> str:
+    """The strategy that the flags ask for, or "" for fairseq's own search."""
+    if flags.sampling_latent and flags.strategy not in ("", "latent"):
+        raise InputError(f"--sampling-latent contradicts --strategy {flags.strategy}")
+    return "latent" if flags.sampling_latent else flags.strategy

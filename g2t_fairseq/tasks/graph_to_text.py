@@ -24,7 +24,7 @@ from g2t_fairseq.models.precision import autocast
 from g2t_fairseq.models.protocol import Model
 from g2t_fairseq.tasks import validation
 from g2t_fairseq.tasks.checkpoint import read_checkpoint, stored_codec, task_state
-from g2t_fairseq.tasks.config import GraphToTextConfig
+from g2t_fairseq.tasks.config import GraphToTextConfig, strategy_of
 from g2t_fairseq.tasks.dataset import GraphDataset, TrainingDataset
 from g2t_fairseq.tasks.generator import Generator
 
@@ -44,6 +44,13 @@ class GraphToTextTask(FairseqTask):
         for action in parser._actions:
             if action.dest == "data":  # fairseq-interactive needs only a checkpoint
                 action.nargs, action.required = "?", False
+
+    @classmethod
+    def setup_task(cls, cfg: GraphToTextConfig, **named: Any) -> "GraphToTextTask":
+        # In half precision torch may choose cuDNN's attention, which compiles a kernel for each
+        # new shape. Every batch has new shapes, and so has every step of a search.
+        torch.backends.cuda.enable_cudnn_sdp(False)
+        return cls(cfg, **named)
 
     @cached_property
     def prepared(self) -> Prepared:
@@ -121,9 +128,7 @@ class GraphToTextTask(FairseqTask):
 
     @property
     def _strategy(self) -> str:
-        if self.cfg.sampling_latent and self.cfg.strategy not in ("", "latent"):
-            raise InputError(f"--sampling-latent contradicts --strategy {self.cfg.strategy}")
-        return "latent" if self.cfg.sampling_latent else self.cfg.strategy
+        return strategy_of(self.cfg)
 
     def _settings(self, strategy: str, **more: Any) -> Settings:
         cfg = self.cfg
@@ -140,11 +145,6 @@ class GraphToTextTask(FairseqTask):
         if not self._strategy:
             stock = super().build_generator(models, args, *rest, **named)
             return Generator(self.codec, stock)
-        if args.sampling or args.score_reference or args.lenpen != 1:
-            raise InputError(
-                "--sampling, --score-reference and --lenpen are for fairseq's own search;"
-                " with a strategy, use --strategy sample and --length-penalty"
-            )
         settings = self._settings(
             self._strategy,
             n=args.nbest,

@@ -1,16 +1,25 @@
-"""Checks on the command line of a fairseq command, before any work starts."""
+"""Checks on the options of a fairseq command, before any work starts."""
 
 import os
 import sys
 from argparse import Namespace
+from copy import deepcopy
 from dataclasses import fields
 from typing import Any
+
+import torch
+from fairseq.dataclass.initialize import add_defaults
+from omegaconf import open_dict
 
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.io.prepared import Prepared
 from g2t_fairseq.models.families import ARCHITECTURES
 from g2t_fairseq.tasks.checkpoint import Checkpoint, read_checkpoint, require_one_dictionary
+from g2t_fairseq.tasks.search_flags import check_search, flag
 from g2t_fairseq.tasks.validation import METRICS
+
+_LAST = "checkpoint_last.pt"
+_RESETS = ("reset_optimizer", "reset_lr_scheduler", "reset_meters", "reset_dataloader")
 
 
 def check_command(args: Namespace) -> None:
@@ -18,8 +27,34 @@ def check_command(args: Namespace) -> None:
     _report_input_errors_briefly()
     if hasattr(args, "max_update"):
         _check_training(args)
-    elif getattr(args, "path", None):
+        vars(args).update(_implied(args))
+    elif hasattr(args, "path"):
+        if not args.path:
+            raise InputError("name a checkpoint with --path")
         _check_checkpoints(args.path.split(os.pathsep), args.data)
+        if hasattr(args, "beam"):
+            check_search(args)
+            _check_references(args)
+        else:
+            _check_batch_size(args)
+
+
+def check_hydra_config(cfg: Any) -> None:
+    """The same for fairseq-hydra-train, which holds the options in sections."""
+    whole = deepcopy(cfg)  # fairseq will add the defaults itself, and cannot do so twice
+    add_defaults(whole)
+    args, section_of = Namespace(), {}
+    for section in ("common", "dataset", "checkpoint", "task", "model"):
+        for name, value in (whole[section] or {}).items():
+            setattr(args, name, value)
+            section_of[name] = section
+    for section in ("model", "criterion", "optimizer", "lr_scheduler"):
+        name = getattr(whole[section], "_name", None)
+        setattr(args, "arch" if section == "model" else section, name)
+    _check_training(args)
+    with open_dict(cfg):
+        for name, value in _implied(args).items():
+            cfg[section_of[name]][name] = value
 
 
 def _report_input_errors_briefly() -> None:
@@ -45,6 +80,52 @@ def _check_checkpoints(paths: list[str], data: str | None) -> list[Checkpoint]:
     return checkpoints
 
 
+def _check_references(args: Namespace) -> None:
+    for name in ("prefix_size", "score_reference"):
+        if not getattr(args, name):
+            continue
+        is_interactive = hasattr(args, "buffer_size")
+        if is_interactive or args.data is None:
+            raise InputError(f"{flag(name)} needs fairseq-generate and prepared data")
+        for record in Prepared(args.data).records(args.gen_subset):
+            if not record.references:
+                raise InputError(f"{flag(name)} needs references", record.where)
+
+
+def _check_batch_size(args: Namespace) -> None:
+    if args.max_tokens is None and args.batch_size is None:
+        raise InputError("give the size of a batch with --max-tokens or --batch-size")
+
+
+def _check_precision(args: Namespace) -> None:
+    for name in ("memory_efficient_fp16", "memory_efficient_bf16"):
+        if getattr(args, name) and args.optimizer == "muon":
+            raise InputError(f"{flag(name)} does not work with --optimizer muon; use --bf16")
+    for name in ("memory_efficient_fp16", "fp16"):
+        # fairseq's loss scaling calls CUDA at the first overflow.
+        if getattr(args, name) and (args.cpu or not torch.cuda.is_available()):
+            raise InputError(f"training with {flag(name)} needs a GPU; on a CPU, use --bf16")
+
+
+def _start(args: Namespace) -> str | None:
+    """The checkpoint that training will load, by the rules of fairseq's `load_checkpoint`."""
+    suffix = f"{args.checkpoint_suffix or ''}.pt"
+    if args.restore_file != _LAST:
+        restore = args.restore_file.replace(".pt", suffix)
+        return restore if os.path.exists(restore) else None
+    last = os.path.join(args.save_dir, _LAST.replace(".pt", suffix))
+    return last if os.path.exists(last) else args.continue_once or args.finetune_from_model
+
+
+def _implied(args: Namespace) -> dict[str, Any]:
+    implied: dict[str, Any] = {"starts_from": _start(args)}
+    if args.best_checkpoint_metric in METRICS:
+        implied["maximize_best_checkpoint_metric"] = True
+    if args.optimizer == "muon":
+        implied["fp16_no_flatten_grads"] = True  # Muon needs the matrices' shapes
+    return implied
+
+
 def _check_training(args: Namespace) -> None:
     if args.data is None:
         raise InputError("training needs a folder that `g2t prepare` made")
@@ -52,16 +133,17 @@ def _check_training(args: Namespace) -> None:
         raise InputError(f"--arch must be one of {', '.join(ARCHITECTURES)}")
     if args.criterion != "kl_threshold_cross_entropy":
         raise InputError("this task trains with --criterion kl_threshold_cross_entropy")
-    if args.best_checkpoint_metric in METRICS:
-        args.maximize_best_checkpoint_metric = True
-    if args.optimizer == "muon":
-        args.fp16_no_flatten_grads = True  # Muon needs the matrices' shapes
+    for name in ("optimizer", "lr_scheduler"):
+        if not getattr(args, name):
+            raise InputError(f"training needs {flag(name)}")
+    _check_batch_size(args)
+    _check_precision(args)
+    rivals = [name for name in _RESETS if getattr(args, name)]
+    rivals += ["restore_file"] * (args.restore_file != _LAST)
+    if args.finetune_from_model and rivals:
+        raise InputError(f"--finetune-from-model and {flag(rivals[0])} cannot be combined")
 
-    restore = args.restore_file
-    if restore == "checkpoint_last.pt":
-        restore = os.path.join(args.save_dir, restore)
-    start = restore if os.path.exists(restore) else args.finetune_from_model
-    args.starts_from = start
+    start = _start(args)
     for checkpoint in _check_checkpoints([start] if start else [], args.data):
         saved, now = checkpoint.options, ARCHITECTURES[args.arch]
         before = ARCHITECTURES[saved["_name"]]
@@ -70,5 +152,4 @@ def _check_training(args: Namespace) -> None:
         for field in fields(now.config_class):
             given = getattr(args, field.name, field.default)
             if field.name in now.fixed_options and str(saved[field.name]) != str(given):
-                flag = field.name.replace("_", "-")
-                raise InputError(f"was trained with --{flag} {saved[field.name]}", start)
+                raise InputError(f"was trained with {flag(field.name)} {saved[field.name]}", start)

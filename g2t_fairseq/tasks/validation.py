@@ -12,6 +12,7 @@ from g2t_fairseq.metrics.protocols import PAPER
 from g2t_fairseq.metrics.statistics import scores_of, statistics
 from g2t_fairseq.models.protocol import Model
 from g2t_fairseq.tasks.generator import graphs_of
+from g2t_fairseq.tasks.large_graphs import in_pieces
 
 METRICS = ("bleu", "ms_bleu")
 _KEY = "_text_statistic_"
@@ -19,7 +20,8 @@ _KEY = "_text_statistic_"
 
 def text_statistics(model: Model, sample: dict[str, Any], settings: Settings) -> dict[str, float]:
     """Scalars, because fairseq sums those over batches and processes."""
-    sets = generate([model], graphs_of(sample, model.codec), settings)
+    search = partial(generate, [model], settings=settings)
+    sets = in_pieces(graphs_of(sample, model.codec), [model], search)
     outputs = [[text.text for text in texts] for texts in sets]
     total = statistics(outputs, sample["references"], PAPER).sum(0)
     return {f"{_KEY}{index}": value for index, value in enumerate(total.tolist())}

@@ -43,7 +43,6 @@ def test_adapters_learn_and_are_all_that_is_stored(train, backbone, new_backbone
     for flags, cause in {
         ("--adapter-rank", 2, "--backbone", other): f"{backbone}, and {other} has other weights",
         ("--adapter-rank", 3): "--adapter-rank 2",
-        ("--adapter-rank", 2, "--fp16"): "overflows in fp16",
     }.items():
         with pytest.raises(InputError, match=cause):
             train(tmp_path / "refused", *tuning, *flags)
@@ -51,6 +50,25 @@ def test_adapters_learn_and_are_all_that_is_stored(train, backbone, new_backbone
     shutil.copy(other / "model.safetensors", copy)
     with pytest.raises(InputError, match="copy: these are not the weights"):
         Describer(tmp_path / "tuned" / "checkpoint_last.pt", device="cpu")
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "--cpu --bf16",
+        pytest.param("--bf16", marks=pytest.mark.cuda),
+        pytest.param("--precision bf16", marks=pytest.mark.cuda),
+    ],
+)
+def test_adapters_learn_in_bf16_and_fp16_is_refused(train, few, tmp_path, flags):
+    done = train(tmp_path, "--max-update", 12, "--lr", 0.001, "--adapter-rank", 2, *flags.split())
+    losses = [float(epoch["train_nll_loss"]) for epoch in logged(done.stdout, "train")]
+    assert losses[-1] < losses[0] - 0.2
+    generate = ["generate", few, *PLUGIN, "--path", tmp_path / "checkpoint_last.pt", "--beam", 1]
+    done = fairseq(*generate, "--sampling-latent", "--nbest", 2, "--bf16")
+    assert [len(texts) for texts in generated(done.stdout)] == [2] * 4
+    with pytest.raises(InputError, match="overflows in fp16"):
+        fairseq(*generate, "--fp16")
 
 
 @pytest.mark.parametrize("flags", ["", "--score-reference", "--sampling-latent", "--bf16"])
@@ -63,6 +81,16 @@ def test_fairseq_interactive_needs_no_data(memoriser, records):
     line = " ; ".join(" | ".join(triple) for triple in records[0]["triples"])
     done = run("fairseq-interactive", *PLUGIN, "--path", memoriser, "--beam", 1, input=line)
     assert generated(done.stdout) == [records[0]["references"]]
+
+
+def test_a_large_graph_is_described_in_pieces_on_one_line(memoriser, tmp_path):
+    (tmp_path / "graph").write_text(" ; ".join(f"Zed{n} | owner | Ada{n}" for n in range(13)))
+    flags = ["--input", tmp_path / "graph", "--beam", 1, "--max-len-b", 3, "--min-len", 3]
+    printed = fairseq("interactive", *PLUGIN, "--path", memoriser, *flags).stdout.split("\n")
+    (at,) = (at for at, line in enumerate(printed) if line.startswith("D-"))
+    name, steps = printed[at + 1].split("\t")
+    pieces, rest = divmod(len(steps.split()), 4)  # three tokens and the end
+    assert (name, rest) == ("P-0", 0) and pieces > 1
 
 
 @pytest.mark.parametrize("strategy", STRATEGIES)
