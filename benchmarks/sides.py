@@ -35,10 +35,11 @@ class Data:
         return [Pair.from_stored(record) for record in self.prepared.records(split)]
 
 
-def prepare_both(work: Path) -> Data:
-    """Writes `work`/ours and `work`/stock. Stock's words are our vocabulary's ids."""
+def prepare_both(work: Path, corpus: Path | None = None) -> Data:
+    """Writes `work`/ours and `work`/stock, from WebNLG unless another corpus is given. Stock's
+    words are our vocabulary's ids."""
     if not (work / "ours" / MANIFEST).exists():
-        prepare(shared_data() / "webnlg", work / "ours", lang="en")
+        prepare(corpus or shared_data() / "webnlg", work / "ours", lang="en")
     data = Data(work / "ours")
     folder = work / "stock"
     folder.mkdir(exist_ok=True)

@@ -151,8 +151,8 @@ def scoring_ratio(rounds: int) -> float:
     return ratio
 
 
-def measure(work: Path, rounds: int, wanted: list[str]) -> dict[str, float]:
-    data = sides.prepare_both(work)
+def measure(work: Path, rounds: int, wanted: list[str], corpus: Path | None) -> dict[str, float]:
+    data = sides.prepare_both(work, corpus)
     ours, stock = (
         sides.our_side(work, data, *SAME_DATA, "--precision", "fp32"),
         sides.stock_side(work, data),
@@ -167,13 +167,14 @@ def measure(work: Path, rounds: int, wanted: list[str]) -> dict[str, float]:
             mixed = training_rate(sides.our_side(work, data, *SAME_DATA))
             ratios["train"] = compare(f"{what} in bf16", 2 * rounds, mixed, stock_rate)
     if "generate" in wanted:
-        examples = random.Random(1).sample(data.pairs("dev"), GRAPHS)
+        dev = data.pairs("dev")
+        examples = random.Random(1).sample(dev, min(GRAPHS, len(dev)))
         mine, other = our_generation(ours, examples), stock_generation(stock, data, examples)
         ratios["generate"] = compare(
             "generate, graphs a second",
             rounds,
-            lambda _: per_second(GRAPHS, mine),
-            lambda _: per_second(GRAPHS, other),
+            lambda _: per_second(len(examples), mine),
+            lambda _: per_second(len(examples), other),
         )
     if "score" in wanted:
         ratios["score"] = scoring_ratio(rounds)
@@ -186,11 +187,12 @@ def main() -> None:
     parser.add_argument("--json", action="store_true")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--only", nargs="+", choices=names, default=names)
+    parser.add_argument("--corpus", type=Path, help="to train on, in place of WebNLG")
     args = parser.parse_args()
     logging.disable(logging.INFO)
     print(f"{DEVICE.type}, {torch.get_num_threads()} threads", file=sys.stderr)
     with tempfile.TemporaryDirectory() as work:
-        ratios = measure(Path(work), args.rounds, args.only)
+        ratios = measure(Path(work), args.rounds, args.only, args.corpus)
     print(json.dumps(ratios) if args.json else "\n".join(f"{k}: {v}x" for k, v in ratios.items()))
 
 

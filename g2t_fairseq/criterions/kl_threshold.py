@@ -78,16 +78,20 @@ class KlThresholdCrossEntropy(FairseqCriterion):
     @staticmethod
     def reduce_metrics(logging_outputs: list[dict[str, Any]]) -> None:
         """Losses in bits a token, as elsewhere in fairseq; KL in nats a text, like ζ."""
+        keys = ["loss", "cross_entropy", "nll_loss"]
+        keys += ["kl", "active_dims"] * any("kl" in log for log in logging_outputs)
 
         def total(key: str) -> Any:
             return sum(log.get(key, 0) for log in logging_outputs)
 
-        tokens, texts = total("ntokens"), total("nsentences")
-        for key in ("loss", "cross_entropy", "nll_loss"):
-            metrics.log_scalar(key, total(key) / tokens / math.log(2), tokens, round=3)
-        if any("kl" in log for log in logging_outputs):
-            for key in ("kl", "active_dims"):
-                metrics.log_scalar(key, total(key) / texts, texts, round=2)
+        # One read from the GPU: given tensors, fairseq's meters would each make their own.
+        sums = torch.stack([torch.as_tensor(total(key)).double() for key in keys]).tolist()
+        tokens, texts = float(total("ntokens")), float(total("nsentences"))
+        for key, value in zip(keys, sums, strict=True):
+            if key in ("kl", "active_dims"):
+                metrics.log_scalar(key, value / texts, texts, round=2)
+            else:
+                metrics.log_scalar(key, value / tokens / math.log(2), tokens, round=3)
 
     @staticmethod
     def logging_outputs_can_be_summed() -> bool:

@@ -43,7 +43,10 @@ def orthogonalise(matrices: Tensor) -> Tensor:
 
 
 class Muon(torch.optim.Optimizer):
-    """Updates are scaled to AdamW's size (Liu et al., 2025), so that one rate serves both."""
+    """Updates are scaled to AdamW's size (Liu et al., 2025), so that one rate serves both.
+
+    torch's `_foreach` functions take a list of tensors through one GPU kernel, not one each.
+    """
 
     def __init__(self, params: Iterable[Tensor], **defaults: float) -> None:
         super().__init__(params, defaults)
@@ -51,45 +54,56 @@ class Muon(torch.optim.Optimizer):
     @torch.no_grad()
     def step(self, closure: Any = None) -> None:  # type: ignore[override]
         for group in self.param_groups:
-            by_shape = defaultdict(list)
+            by_shape, matrices, others = defaultdict(list), [], []
             for param in group["params"]:
                 if param.grad is None:
                     continue
                 is_matrix = param.dim() == 2 and min(param.shape) >= SMALLEST_MATRIX
                 if is_matrix:
-                    param.mul_(1 - group["lr"] * group["weight_decay"])
+                    matrices.append(param)
                 if is_matrix and getattr(param, "param_group", None) != "embedding":
                     by_shape[param.shape].append(param)
                 else:
-                    self._adam(param, group["lr"])
+                    others.append(param)
+            if matrices:
+                torch._foreach_mul_(matrices, 1 - group["lr"] * group["weight_decay"])
+            if others:
+                self._adam(others, group["lr"])
             for params in by_shape.values():
                 self._muon(params, group["lr"], group["momentum"])
 
-    def _adam(self, param: Any, rate: float) -> None:
-        state = self.state[param]
-        if not state:
-            state.update(step=0, mean=torch.zeros_like(param), square=torch.zeros_like(param))
-        state["step"] += 1
-        mean = state["mean"].lerp_(param.grad, 0.1)
-        square = state["square"].lerp_(param.grad.square(), 0.02)
-        spread = (square / (1 - 0.98 ** state["step"])).sqrt_().add_(1e-8)
-        param.addcdiv_(mean, spread, value=-rate / (1 - 0.9 ** state["step"]))
+    def _averages(self, params: list[Any], name: str, of: Any, share: float) -> list[Tensor]:
+        """Move each parameter's running average by `share` of the way to its newest value."""
+        for param in params:
+            if name not in self.state[param]:
+                self.state[param][name] = torch.zeros_like(param)
+        averages = [self.state[param][name] for param in params]
+        torch._foreach_lerp_(averages, of, share)
+        return averages
+
+    def _adam(self, params: list[Any], rate: float) -> None:
+        grads, states = [param.grad for param in params], [self.state[param] for param in params]
+        for state in states:
+            state["step"] = state.get("step", 0) + 1
+        means = self._averages(params, "mean", grads, 0.1)
+        squares = self._averages(params, "square", torch._foreach_mul(grads, grads), 0.02)
+        spreads = torch._foreach_div(squares, [1 - 0.98 ** state["step"] for state in states])
+        torch._foreach_sqrt_(spreads)
+        torch._foreach_add_(spreads, 1e-8)
+        rates = [-rate / (1 - 0.9 ** state["step"]) for state in states]
+        torch._foreach_addcdiv_(params, means, spreads, rates)
 
     def _muon(self, params: list[Any], rate: float, momentum: float) -> None:
-        directions = []
-        for param in params:
-            state = self.state[param]
-            if not state:
-                state["mean"] = torch.zeros_like(param)
-            mean = state["mean"].lerp_(param.grad, 1 - momentum)
-            directions.append(param.grad.lerp(mean, momentum))  # Nesterov
-        tall = params[0].shape[0] > params[0].shape[1]
-        stack = torch.stack([step.T if tall else step for step in directions])
+        grads = [param.grad for param in params]
+        means = self._averages(params, "mean", grads, 1 - momentum)
+        stack = torch.stack(torch._foreach_lerp(grads, means, momentum))  # Nesterov
+        tall = stack.shape[1] > stack.shape[2]
+        stack = stack.mT.contiguous() if tall else stack
         _, rows, columns = stack.shape
         band = next(size for size in range(min(rows, BAND), 0, -1) if rows % size == 0)
         updates = orthogonalise(stack.view(-1, band, columns)).view(stack.shape)
-        for param, update in zip(params, updates, strict=True):
-            param.add_(update.T if tall else update, alpha=-rate * 0.2 * columns**0.5)
+        updates = updates.mT.contiguous() if tall else updates
+        torch._foreach_add_(params, updates.unbind(), alpha=-rate * 0.2 * columns**0.5)
 
 
 @dataclass
@@ -113,3 +127,19 @@ class FairseqMuon(FairseqOptimizer):
     def optimizer_config(self) -> dict[str, float]:
         cfg = self.cfg
         return {"lr": cfg.lr[0], "weight_decay": cfg.weight_decay, "momentum": cfg.muon_momentum}
+
+    # fairseq's versions of the next two launch kernels for each parameter.
+
+    def multiply_grads(self, c: Any) -> None:
+        if grads := self._grads():
+            torch._foreach_mul_(grads, c)
+
+    def clip_grad_norm(self, max_norm: float, aggregate_norm_fn: Any = None) -> Tensor:
+        norm = torch.nn.utils.get_total_norm(self._grads())
+        norm = aggregate_norm_fn(norm) if aggregate_norm_fn else norm
+        if max_norm > 0:
+            torch.nn.utils.clip_grads_with_norm_(list(self.params), max_norm, norm)
+        return norm
+
+    def _grads(self) -> list[Tensor]:
+        return [param.grad for param in self.params if param.grad is not None]

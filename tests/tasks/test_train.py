@@ -6,6 +6,8 @@ from argparse import Namespace
 
 import pytest
 import torch
+from sides import Side
+from step_counts import count_update
 from support import (
     BIN,
     PLUGIN,
@@ -22,7 +24,7 @@ from support import (
 )
 from torch.testing import assert_close
 
-cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")
+cuda = pytest.mark.cuda
 
 
 def weights(folder):
@@ -94,7 +96,9 @@ def test_two_processes_and_their_resume_equal_one_process(data, tmp_path):
     [
         "--cpu --precision bf16",
         "--cpu --bf16",
+        "--cpu --memory-efficient-bf16 --optimizer adam",
         pytest.param("--fp16", marks=cuda),
+        pytest.param("--memory-efficient-fp16 --optimizer adam", marks=cuda),
         pytest.param("--bf16", marks=cuda),
         pytest.param("--precision bf16", marks=cuda),
     ],
@@ -107,6 +111,14 @@ def test_half_precision_learns(data, tmp_path, flags):
     first, second = (float(each["train_nll_loss"]) for each in logged(done.stdout, "train"))
     assert second < first - 1
     assert math.isfinite(float(logged(done.stdout, "valid")[-1]["valid_kl"]))
+
+
+def test_an_update_waits_for_a_gpu_only_three_times(data):
+    """fairseq twice asks whether the gradient is finite, and the log is read once."""
+    side = Side(
+        [*map(str, [data.folder, *TRAIN, "--max-update", 9, "--clip-norm", 1, "--cpu"])], len
+    )
+    assert count_update(side).reads == 3
 
 
 def test_published_size(data, tmp_path):
