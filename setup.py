@@ -1,5 +1,6 @@
 """Packaging, with the two things that fairseq 0.12.2 needs from an installer (docs/install.md)."""
 
+import hashlib
 import os
 import shlex
 import shutil
@@ -40,17 +41,32 @@ def require_compiler() -> None:
 
 def repaired_omegaconf() -> str:
     """pip >= 24.1 rejects `PyYAML (>=5.1.*)`, which every omegaconf that fairseq accepts has."""
-    work = Path(tempfile.mkdtemp())
+    from platformdirs import user_data_path
+
+    try:  # `pip freeze` records where the wheel was, so that place must last
+        folder = user_data_path("g2t_fairseq", ensure_exists=True)
+        work = Path(tempfile.mkdtemp(dir=folder))
+    except OSError:
+        folder = Path(tempfile.mkdtemp())
+        work = Path(tempfile.mkdtemp(dir=folder))
+    wheel = folder / "omegaconf-2.0.6-1-py3-none-any.whl"
 
     def run(*words: object) -> None:
-        subprocess.run([sys.executable, "-m", *map(str, words)], check=True)
+        dated = os.environ | {"SOURCE_DATE_EPOCH": "315532800"}  # the same hash each time
+        subprocess.run([sys.executable, "-m", *map(str, words)], check=True, env=dated)
 
-    run("pip", "download", "--no-deps", "-d", work / "download", "omegaconf==2.0.6")
-    run("wheel", "unpack", "-d", work, next((work / "download").glob("*.whl")))
-    metadata = next(work.glob("omegaconf-*/*.dist-info/METADATA"))
-    metadata.write_text(metadata.read_text().replace("5.1.*", "5.1"))
-    run("wheel", "pack", "--build-number", "1", "-d", work, metadata.parent.parent)
-    return "omegaconf @ " + next(work.glob("*.whl")).as_uri()
+    try:
+        if not wheel.exists():
+            run("pip", "download", "--no-deps", "-d", work / "download", "omegaconf==2.0.6")
+            run("wheel", "unpack", "-d", work, next((work / "download").glob("*.whl")))
+            metadata = next(work.glob("omegaconf-*/*.dist-info/METADATA"))
+            metadata.write_text(metadata.read_text().replace("5.1.*", "5.1"))
+            run("wheel", "pack", "--build-number", "1", "-d", work, metadata.parent.parent)
+            (work / wheel.name).replace(wheel)
+    finally:
+        shutil.rmtree(work)
+    # With the hash that `pip freeze` adds, or pip would take the two for different packages.
+    return f"omegaconf @ {wheel.as_uri()}#sha256={hashlib.sha256(wheel.read_bytes()).hexdigest()}"
 
 
 if not (3, 10) <= sys.version_info[:2] <= (3, 12):
@@ -78,7 +94,8 @@ requires = [
 serve, ray = ["fastapi>=0.168", "uvicorn"], ["ray[data]>=2.61"]
 if "dist_info" in sys.argv:  # an installer is resolving; built wheels never carry this path
     require_compiler()
-    requires.append(repaired_omegaconf())
+    if "PIP_BUILD_TRACKER" in os.environ:  # the installer is pip; uv takes omegaconf as it is
+        requires.append(repaired_omegaconf())
 
 setup(
     name="g2t_fairseq",

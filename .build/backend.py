@@ -1,4 +1,4 @@
-"""setuptools, except that a wheel gets fresh metadata, without setup.py's temporary omegaconf."""
+"""setuptools, except that a wheel gets fresh metadata, without setup.py's local omegaconf."""
 
 from setuptools import build_meta
 from setuptools.build_meta import *  # noqa: F403
