@@ -86,6 +86,7 @@ requires = [
     "jinja2",
     "transformers>=4.56",
     "tokenizers",
+    "safetensors",
     "huggingface-hub",
     "ctranslate2>=4.5",
     "filelock",

@@ -146,7 +146,8 @@ class Describer:
             sets = iter(self._rated(pieces, found) if rate else found)
             for plan in plans:
                 sizes = [len(piece.facts) for paragraph in plan for piece in paragraph]
-                yield join_pieces([list(islice(sets, len(paragraph))) for paragraph in plan], sizes)
+                wholes = join_pieces([list(islice(sets, len(paragraph))) for paragraph in plan])
+                yield [Description.of(text, parts, sizes) for text, parts in wholes]
             done += len(batch)
 
     def _rated(self, pieces: list[Graph], sets: Sets) -> Sets:

@@ -37,7 +37,7 @@ def rel2text(folder: Path) -> Rows:
     by_relation = {}
     for record in read_graphs(folder / "train.jsonl"):
         text = record.references[0]
-        if guesses_no_gender(text) and check(record.triples, [text]) == [[]]:
+        if guesses_no_gender(text) and check(record.triples, [text], checker="rules") == [[]]:
             by_relation.setdefault(record.triples[0][1], record)
     return rows(list(by_relation.values()), "Crowd")
 
@@ -56,7 +56,7 @@ def webnlg(source: Path) -> dict[str, Rows]:
 def main() -> None:
     """Write the stage's corpus."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("stage", choices=["base", "prose", "webnlg"])
+    parser.add_argument("stage", choices=["base", "prose", "planned", "webnlg"])
     parser.add_argument("--data", type=Path, required=True, help="holds rel2text/ and webnlg/")
     parser.add_argument("--out", type=Path, required=True)
     args = parser.parse_args()
@@ -65,6 +65,8 @@ def main() -> None:
     elif args.stage == "base":
         training = written("train")[::2] + rel2text(args.data / "rel2text")
         splits = {"train": training, "dev": written("dev")}
+    elif args.stage == "planned":  # with a little of the freer style, so that it is not forgotten
+        splits = {"train": written("planned") + written("train")[::12], "dev": written("dev")}
     else:  # the other half, and twice the pairs that were written against the model's errors
         splits = {"train": written("train")[1::2] + 2 * written("more"), "dev": written("dev")}
     args.out.mkdir(parents=True, exist_ok=True)

@@ -31,7 +31,9 @@ stage() {
 stage base --max-update 280 --warmup-share 0.035 --decay-share 0
 if [ "$model" = prose ]; then
   stage prose --finetune-from-model "$work/base.pt" --max-update 390 --decay-share 0.9
+  model=planned
+  stage planned --finetune-from-model "$work/prose.pt" --max-update 700 --decay-share 0.8
 else
-  stage webnlg --finetune-from-model "$work/base.pt" --max-update 230 --decay-share 0.9 --style WebNLG
+  stage webnlg --finetune-from-model "$work/base.pt" --max-update 400 --decay-share 0.9 --style WebNLG
 fi
 echo "$work/$model.pt"

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from g2t_fairseq.faithfulness.verdict import rounded
-from g2t_fairseq.models.protocol import Sets
+from g2t_fairseq.models.protocol import Sets, Text
 
 PARAGRAPH_BREAK = "\n\n"
 
@@ -18,6 +18,13 @@ class Description(NamedTuple):
     faithfulness: float | None  # None if it was not checked
     plain: bool  # some of it is a plain sentence, and not the model's
 
+    @classmethod
+    def of(cls, text: str, parts: Sequence[Text], sizes: Sequence[int]) -> "Description":
+        """From the texts of its pieces, and their numbers of facts."""
+        rated = [part.faithfulness for part in parts if part.faithfulness is not None]
+        mean = float(np.average(rated, weights=sizes)) if len(rated) == len(parts) else None
+        return cls(text, rounded(mean), any(part.plain for part in parts))
+
 
 def record_fields(descriptions: Sequence[Description]) -> dict[str, list[Any]]:
     """What `describe` adds to a record."""
@@ -25,24 +32,21 @@ def record_fields(descriptions: Sequence[Description]) -> dict[str, list[Any]]:
     return dict(zip(("descriptions", "faithfulness", "plain"), map(list, columns), strict=True))
 
 
-def join_pieces(paragraphs: Sequence[Sets], sizes: Sequence[int]) -> list[Description]:
-    """Each piece's first texts, then its second, and so on. `sizes` are the pieces' numbers of
-    facts. A stilted text gives way to its piece's best, unless the whole would then repeat."""
+def join_pieces(paragraphs: Sequence[Sets]) -> list[tuple[str, list[Text]]]:
+    """Each piece's first texts, then its second, and so on, each whole with its parts. A stilted
+    text gives way to its piece's best, unless the whole would then repeat an earlier one."""
 
-    def whole(rank: int, smooth: bool) -> Description:
+    def whole(rank: int, smooth: bool) -> tuple[str, list[Text]]:
         picked = [
             [texts[0 if smooth and texts[rank].stilted else rank] for texts in pieces]
             for pieces in paragraphs
         ]
         joined = PARAGRAPH_BREAK.join(" ".join(text.text for text in texts) for texts in picked)
-        parts = [text for texts in picked for text in texts]
-        rated = [text.faithfulness for text in parts if text.faithfulness is not None]
-        mean = float(np.average(rated, weights=sizes)) if len(rated) == len(parts) else None
-        return Description(joined, rounded(mean), any(text.plain for text in parts))
+        return joined, [text for texts in picked for text in texts]
 
-    found: list[Description] = []
+    found: list[tuple[str, list[Text]]] = []
     for rank in range(len(paragraphs[0][0])):
         smooth = whole(rank, smooth=True)
-        is_repeat = any(smooth.text == earlier.text for earlier in found)
+        is_repeat = any(smooth[0] == earlier for earlier, _ in found)
         found.append(whole(rank, smooth=False) if is_repeat else smooth)
     return found

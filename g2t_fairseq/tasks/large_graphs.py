@@ -32,8 +32,7 @@ def _joined(sets: Sets) -> list[Text]:
         return sets[0]
     count = min(map(len, sets))
     joined = []
-    for rank, whole in enumerate(join_pieces([[texts[:count] for texts in sets]])):
-        used = [texts[rank] if texts[rank].text in whole else texts[0] for texts in sets]
+    for whole, used in join_pieces([[texts[:count] for texts in sets]]):
         steps = [step for text in used for step in text.log_probs]
         joined.append(Text(whole, fmean(text.score for text in used), steps))
     return joined

@@ -1,7 +1,7 @@
 """From a graph to T5's tokens, and from those back to text with every name as it was given."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from random import Random
 from typing import Any, NamedTuple
 
@@ -190,7 +190,7 @@ class T5Codec(Codec):
         return self._ids(stand_ins.spellable(prompt(plan, style, self.language == ENGLISH)))
 
     def _stand_ins(self, facts: Sequence[Triple]) -> StandIns:
-        return StandIns((name for fact in facts for name in fact), self._letters.__contains__)
+        return _stand_ins(frozenset(name for fact in facts for name in fact), self._letters)
 
     @cached_property
     def _letters(self) -> frozenset[str]:
@@ -212,6 +212,12 @@ class T5Codec(Codec):
     def _spelled(self, ids: list[int]) -> str:
         """Codes and other special tokens spell nothing."""
         return tidy(self.backbone.tokenizer.decode(ids, skip_special_tokens=True))
+
+
+@lru_cache(maxsize=256)
+def _stand_ins(names: frozenset[str], letters: frozenset[str]) -> StandIns:
+    """Each prompt and each hypothesis of a graph needs the same ones."""
+    return StandIns(names, letters.__contains__)
 
 
 def _as_offered(plan: Plan, offered: Sequence[Plan]) -> Plan:
