@@ -38,11 +38,9 @@ class Guard:
             more = self._in_pieces([graphs[at] for at in short], replace(settings, n=missing))
             for at, texts in zip(short, more, strict=True):
                 sets[at] = _distinct([*sets[at], *texts])
-        return [
-            [texts[at % len(texts)] for at in range(settings.n)]
-            for graph, found in zip(graphs, sets, strict=True)
-            for texts in [found if len(found) > 1 else _distinct([*found, self._plain(graph)])]
-        ]
+        for graph, texts in zip(graphs, sets, strict=True):
+            texts[:] = _distinct([*texts, self._plain(graph)])
+        return [[texts[at % len(texts)] for at in range(settings.n)] for texts in sets]
 
     def _passing(self, graphs: Sequence[Graph], settings: Settings) -> Sets:
         """The best set among the model's own texts that pass. It may be short, or empty."""
@@ -81,10 +79,11 @@ class Guard:
         wholes = [_joined(list(islice(rest, len(of_graph)))) for of_graph in parts]
         # Side by side, two true texts can still mislead.
         doubted = self._doubts(graphs, wholes)
-        return [
+        passed = [
             [self._rated(graph, t) for t, d in zip(texts, of_graph, strict=True) if d is None]
             for graph, texts, of_graph in zip(graphs, wholes, doubted, strict=True)
         ]
+        return [sorted(texts, key=lambda text: text.plain) for texts in passed]
 
     def _doubts(self, graphs: Sequence[Graph], sets: Sets) -> list[list[list[Triple] | None]]:
         """For each text, None if it passes, and otherwise the facts that it may have wrong."""

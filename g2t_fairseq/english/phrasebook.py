@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import NamedTuple
 
 from g2t_fairseq.core.graph import Graph
@@ -18,7 +19,7 @@ _NOUN = re.compile(
     r"(?:the (.+) of \{subject\}|\{subject\}['’]s (.+)) (?:is|are|was|were) \{object\}(.*)", re.I
 )
 # A longer text may do without these, as in "X, managed by Y" for "{subject} is managed by".
-_DISPENSABLE = re.compile(r"^(?:(?:s|is|are|was|were|has|have|the|an?)(?: |$))+| (?:is|are)$")
+_DISPENSABLE = re.compile(r"^(?:(?:s|is|are|was|were|has|have)(?: |$))+| (?:is|are)$")
 
 Key = tuple[str, str | None]  # a predicate, and a value if the line is for one alone
 
@@ -100,19 +101,22 @@ class Phrasebook:
 
     def ignored(self, graph: Graph, text: str) -> Iterator[Triple]:
         """The facts that a text does not put in the words of their lines."""
-        words = f" {' '.join(keys_of(text))} " if self.lines else ""
+        if not self.lines:
+            return
+        words = f" {' '.join(key for key in keys_of(text) if key not in ('the', 'a', 'an'))} "
+        starts = {key for fact in graph.facts for key in keys_of(self._value(fact))[:2]}
         for fact in graph.facts:
-            if template := self.template(fact):
-                template = re.sub(r"\bof (?=\{subject\})", "", template)
-                runs = [" ".join(keys_of(piece)) for piece in _GAP.split(template)[::2]]
-                needed = filter(None, (_DISPENSABLE.sub("", run) for run in runs))
-                code = self._value(fact) if OBJECT in template else ""
-                is_regrouped = code.isdigit() and len(code) > 4 and code not in text
-                if is_regrouped or any(f" {run} " not in words for run in needed):
+            pieces = _GAP.split(re.sub(r"\bof (?=\{subject\})", "", self.template(fact)))
+            for piece, gap in zip_longest(pieces[::2], pieces[1::2]):
+                keys = " ".join(key for key in keys_of(piece) if key not in ("the", "a", "an"))
+                run = _DISPENSABLE.sub("", keys)
+                # Nothing may come between a verb's words and its value.
+                is_tight = gap == OBJECT and keys.endswith(run)
+                wanted = [f" {run} {key} " for key in starts] if is_tight else [f" {run} "]
+                if run and not any(phrase in words for phrase in wanted):
                     yield fact
 
     def _value(self, fact: Triple) -> str:
         """The line's words also tell whether digits are an amount or a code."""
-        value = plain_value(*fact[1:])
-        is_code = fact[2].isdigit() and plain_value(self.template(fact), fact[2]) == fact[2]
-        return fact[2] if is_code else value
+        words = f"{fact[1]} {self.template(fact)}" if fact[2].isdigit() else fact[1]
+        return plain_value(words, fact[2])

@@ -14,8 +14,17 @@ _LARGE_NUMBER = re.compile(r"-?[1-9]\d{4,}(?:\.\d+)?", re.ASCII)
 # The digits of these name something, and count nothing.
 _IDENTIFIER = re.compile(
     r"\b(?:id|identifier|\w*code|zip|postal|\w*phone|tel|mobile|fax|serial|ref|reference|sku|pin"
-    r"|isbn|issn|ean|upc|gtin|key|version|build|port|extension|licen[cs]e|account|order|ticket)\b"
+    r"|isbn|issn|ean|upc|gtin|key|version|build|port|extension|licen[cs]e|account|order|ticket"
+    r"|centre|center)\b"
     r"|\b(?:number|num|nr|no(?! \w))\b(?!\.? of)|#",
+    re.IGNORECASE,
+)
+# Only these surely count something. Any other digits may be a code, and stay as they are.
+_AMOUNT = re.compile(
+    r"\b(?:amount|price|cost|total|count|population|salary|revenue|budget|value|capacity|area|fee"
+    r"|balance|income|profit|rent|limit|weight|length|volume|size|quantity|attendance|mileage|gross"
+    r"|turnover|spend|worth|distance|elevation|circulation|usd|eur|gbp|km|kg|number of)\b"
+    r"|\w{3,}[^usi]s$",
     re.IGNORECASE,
 )
 # The values of these are often constants, such as IN TRANSIT or outOfStock.
@@ -50,6 +59,11 @@ def plain_predicate(predicate: str, obj: str) -> str:
     return predicate if is_acronym else lower
 
 
+def is_code(predicate: str) -> bool:
+    """Whether the digits of its values name something, and so must not be grouped."""
+    return bool(_IDENTIFIER.search(predicate))
+
+
 def plain_value(predicate: str, value: str) -> str:
     """Dates are written out, amounts get thousands separators, booleans become yes or no, and
     constants become words."""
@@ -58,10 +72,10 @@ def plain_value(predicate: str, value: str) -> str:
         clock = f" at {time}{seconds}{' UTC' * bool(utc)}"
         return plain_value(predicate, day) + clock * (time + seconds != "00:00")
     month = _MONTH.fullmatch(value)
-    if month and not _SEASON.search(predicate) and not _IDENTIFIER.search(predicate):
+    if month and not _SEASON.search(predicate) and not is_code(predicate):
         return f"{MONTHS[int(month[2]) - 1]} {month[1]}"
     forms = forms_of(value)
-    if _LARGE_NUMBER.fullmatch(value) and not _IDENTIFIER.search(predicate):
+    if _LARGE_NUMBER.fullmatch(value) and _AMOUNT.search(predicate) and not is_code(predicate):
         whole, point, fraction = value.partition(".")
         return f"{int(whole):,}{point}{fraction}"
     if "day_month" in forms and forms[""] == value:

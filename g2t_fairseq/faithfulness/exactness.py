@@ -6,7 +6,7 @@ from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.english.booleans import truth_of
 from g2t_fairseq.english.lexicon import FUNCTION_WORDS
 from g2t_fairseq.english.mentions import Name, keys_of, related
-from g2t_fairseq.english.values import plain_value
+from g2t_fairseq.english.values import is_code, plain_value
 
 _CONSTANT = re.compile(r"Person|Human|[A-Z]|[A-Z ]{4,}|[a-z]+(?:[A-Z][a-z]+)+|(?:[A-Z][a-z]+){2,}")
 
@@ -35,5 +35,11 @@ def inexact_names(graph: Graph, text: str) -> list[str]:
         if re.search(r"\d|^[^a-z]", name)
         and truth_of(predicates.get(name, ""), name) is None
         and not _CONSTANT.fullmatch(name)
-        if not is_there(name) and not is_there(plain_value(predicates.get(name, ""), name))
+        if not (is_there(name) or is_there(plain_value(predicates.get(name, ""), name)))
+        or (
+            name.isdigit()
+            and len(name) > 3
+            and is_code(predicates.get(name, ""))
+            and name not in text
+        )
     ]

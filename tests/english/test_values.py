@@ -15,6 +15,8 @@ from g2t_fairseq.english.values import plain_predicate, plain_value, with_unit
         ("price", "-12000.50", "-12,000.50"),
         ("year", "2019", "2019"),
         ("postcode", "90210", "90210"),
+        ("npi", "1234567893", "1234567893"),
+        ("cost centre", "44120", "44120"),
         ("imo number", "9904417", "9904417"),
         ("version", "10.0", "10.0"),
         ("paid", "TRUE", "yes"),

@@ -31,8 +31,12 @@ class Translator:
         import ctranslate2
 
         folder, threads = converted(weights), torch.get_num_threads()
+        # A decoding step is too small to share well, so two batches run side by side.
+        self._workers = min(threads, 2)
         try:
-            self._translator = ctranslate2.Translator(str(folder), intra_threads=threads)
+            self._translator = ctranslate2.Translator(
+                str(folder), inter_threads=self._workers, intra_threads=threads // self._workers
+            )
         except RuntimeError:
             raise InputError("this converted model is damaged; delete the folder", folder) from None
 
@@ -43,11 +47,14 @@ class Translator:
         alike = defaultdict(list)  # a batch has one padded length, and bans the same tokens for all
         for index, source in enumerate(sources):
             alike[source.banned, -(-len(source.ids) // _PADDING) * _PADDING].append(index)
-        found: dict[int, list[Hypothesis]] = {}
-        for (banned, length), indexes in alike.items():
+        pending: dict[int, Any] = {}
+        # The longest go first, so that the workers finish at about the same time.
+        for (banned, length), indexes in sorted(alike.items(), key=lambda group: -group[0][1]):
             indexes.sort(key=lambda at: len(sources[at].ids))
             batches = -(-len(indexes) // max(_ROWS // width, 1))
-            for batch in (part.tolist() for part in np.array_split(indexes, batches)):
+            if len(alike) == 1 and len(indexes) * width >= _ROWS // 2:
+                batches = min(batches + -batches % self._workers, len(indexes))
+            for batch in (part.tolist() for part in np.array_split(indexes, batches)[::-1]):
                 # Rounding to int8 blows up the least change, even one in the amount of padding. A
                 # filler that ends at once fixes that amount, so that no text depends on its batch.
                 filler = Source([T5Codec.eos] * length, banned)
@@ -66,12 +73,15 @@ class Translator:
                     max_input_length=0,
                     min_decoding_length=0,
                     max_decoding_length=filler.longest_text,
+                    asynchronous=True,
                 )
-                for at, result in zip(batch, results, strict=False):
-                    pairs = zip(result.hypotheses, result.scores, strict=True)
-                    texts = [_hypothesis(tokens, total, alpha) for tokens, total in pairs]
-                    found[at] = sorted(texts, key=lambda text: -text.score)
-        return [found[at] for at in range(len(sources))]
+                pending.update(zip(batch, results, strict=False))
+        found = []
+        for result in (pending[at].result() for at in range(len(sources))):
+            pairs = zip(result.hypotheses, result.scores, strict=True)
+            texts = [_hypothesis(tokens, total, alpha) for tokens, total in pairs]
+            found.append(sorted(texts, key=lambda text: -text.score))
+        return found
 
 
 def _named(ids: Sequence[int]) -> list[str]:
