@@ -1,8 +1,9 @@
 """How many false texts a checker finds, how many true ones it flags, and how fast it is.
 
-`dev` is for setting thresholds. `test` was written apart from all training data. `ratings` compares
-faithfulness with the raters of the WebNLG 2020 challenge. The checker `entailment` is an
-off-the-shelf model that is asked about each fact in turn, for comparison.
+`dev` is for setting thresholds. `test` was written apart from all training data. `errors` has the
+default model's unchecked texts for the fresh graphs. `ratings` compares faithfulness with the
+raters of the WebNLG 2020 challenge. The checker `entailment` is an off-the-shelf model that is
+asked about each fact in turn, for comparison.
 """
 
 import argparse
@@ -14,7 +15,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from corpora import shared_data
-from scipy.stats import pearsonr
+from scipy.stats import mannwhitneyu, pearsonr
 
 from g2t_fairseq import read_graphs
 from g2t_fairseq.core.graph import Graph
@@ -91,6 +92,11 @@ def main() -> None:
             r = pearsonr([verdict.faithfulness for verdict in verdicts], rated).statistic
             print(f"Pearson with {scale}: {r:.3f}")
         return
+    doubts = defaultdict(list)
+    for item, verdict in zip(chosen, verdicts, strict=True):
+        doubts["true" in item.label].append(max(1 - min(verdict.stated), verdict.says_more))
+    above = mannwhitneyu(doubts[False], doubts[True]).statistic
+    print(f"area under the ROC curve: {above / len(doubts[False]) / len(doubts[True]):.3f}")
     flagged = defaultdict(list)
     for item, verdict in zip(chosen, verdicts, strict=True):
         flagged[item.label].append(bool(verdict.findings))

@@ -22,6 +22,12 @@ from g2t_fairseq.english.values import plain_value
 
 HERE = Path(__file__).parent
 WRITTEN = HERE.parent / "prose" / "data"
+# For each stage, the share that it takes of each labelled file, and of each corpus of true pairs.
+LABELLED = {
+    1: {"errors": 1, "edits": 1},
+    2: {"later_errors": 1, "later_edits": 1, "errors": 0.55, "edits": 0.35},
+}
+VARIED = {1: (1, 0.45, 0.5), 2: (0.1, 0.15, 0.1)}
 Example = dict[str, Any]
 Span = tuple[int, int]
 
@@ -73,13 +79,17 @@ def varied(facts: list[Triple], text: str, corrupter: Corrupter, random: Random)
     return example(text, kept + [(fact, False) for fact in false.values()], unknown=unknown)
 
 
-def examples(rel2text: Path, random: Random) -> Iterator[Example]:
-    """Real errors count twice, since they are what the checker is for."""
-    for name in ("errors", "edits"):
-        for record in read_graphs(HERE / "data" / f"{name}.jsonl"):
+def examples(stage: int, rel2text: Path, random: Random) -> Iterator[Example]:
+    """Real errors count twice when they are new, since they are what the checker is for."""
+    for name, share in LABELLED[stage].items():
+        records = list(read_graphs(HERE / "data" / f"{name}.jsonl"))
+        for record in random.sample(records, round(share * len(records))):
             is_false = record.get("unstated") or record.get("false")
-            yield from [labelled(record)] * (2 if is_false and name == "errors" else 1)
-    shares = {WRITTEN / "train.jsonl": 1.0, WRITTEN / "planned.jsonl": 0.65, rel2text: 0.5}
+            yield from [labelled(record)] * (
+                2 if is_false and "errors" in name and share == 1 else 1
+            )
+    paths = WRITTEN / "train.jsonl", WRITTEN / "planned.jsonl", rel2text
+    shares = dict(zip(paths, VARIED[stage], strict=True))
     corpora = {path: list(read_graphs(path)) for path in shares}
     facts = (fact for corpus in corpora.values() for r in corpus for fact in named(r.triples))
     corrupter = Corrupter(facts, random)
@@ -90,12 +100,13 @@ def examples(rel2text: Path, random: Random) -> Iterator[Example]:
 
 
 def main() -> None:
-    """Write train.jsonl."""
+    """Write the stage's train.jsonl."""
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("stage", type=int, choices=LABELLED)
     parser.add_argument("--data", type=Path, required=True, help="holds rel2text/")
     parser.add_argument("--out", type=Path, required=True)
     args = parser.parse_args()
-    rows = examples(args.data / "rel2text" / "train.jsonl", Random(1))
+    rows = examples(args.stage, args.data / "rel2text" / "train.jsonl", Random(args.stage))
     args.out.mkdir(parents=True, exist_ok=True)
     (args.out / "train.jsonl").write_text("".join(to_json(row) + "\n" for row in rows), "utf-8")
 

@@ -13,11 +13,18 @@ PATH=$here/../../.venv/bin:$PATH
 # Otherwise glibc returns the activations' memory at each step, and faults it in again.
 export MALLOC_MMAP_THRESHOLD_=$((1 << 30)) MALLOC_TRIM_THRESHOLD_=$((1 << 32))
 
-python "$here/corpus.py" --data "$G2T_DATA" --out "$work"
-echo "Training; the log is $work/train.log" >&2
-# shellcheck disable=SC2046  # the recipe is a list of words
-fairseq-train "$work" --user-dir "$here/training" $(grep -v '^#' "$here/train.flags") \
-  --save-dir "$work/model" "${@:2}" >> "$work/train.log" 2>&1 ||
-  { tail -n 5 "$work/train.log" >&2 && exit 1; }
-python "$here/export.py" "$work/model/checkpoint_last.pt" "$work/checker.safetensors"
+# stage NUMBER FLAGS...: trains on that stage's examples.
+stage() {
+  local folder=$work/$1
+  python "$here/corpus.py" "$1" --data "$G2T_DATA" --out "$folder"
+  echo "Training stage $1; the log is $folder/train.log" >&2
+  # shellcheck disable=SC2046  # the recipe is a list of words
+  fairseq-train "$folder" --user-dir "$here/training" $(grep -v '^#' "$here/train.flags") \
+    --save-dir "$folder/model" "${@:2}" >> "$folder/train.log" 2>&1 ||
+    { tail -n 5 "$folder/train.log" >&2 && exit 1; }
+}
+
+stage 1 --max-update 1400 --max-epoch 1 "${@:2}"
+stage 2 --finetune-from-model "$work/1/model/checkpoint_last.pt" --max-update 500 --lr 0.00025 "${@:2}"
+python "$here/export.py" "$work/2/model/checkpoint_last.pt" "$work/checker.safetensors"
 echo "$work/checker.safetensors"
