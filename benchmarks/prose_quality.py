@@ -12,9 +12,10 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from g2t_fairseq import Describer, check, read_graphs, score
+from g2t_fairseq import Describer, read_graphs, score
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.record import to_json
+from g2t_fairseq.decoding.joining import record_fields
 from g2t_fairseq.english.booleans import truth_of
 from g2t_fairseq.english.forms import PARTIAL_FORMS, forms_of
 from g2t_fairseq.english.lexicon import NUMBER_WORDS
@@ -44,22 +45,23 @@ def main() -> None:
     args = parser.parse_args()
     records, describer = list(read_graphs(args.file)), Describer(args.model)
     start = time.perf_counter()
-    sets = list(describer.describe_all((record.triples for record in records), args.n))
+    found = list(describer.describe_checked((record.triples for record in records), args.n))
+    sets = [[description.text for description in descriptions] for descriptions in found]
     rate = len(records) / (time.perf_counter() - start)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
     print(f"{rate:.2f} graphs a second; at most {peak:.2f} GB")
     if args.out:
-        rows = (r.with_fields(descriptions=texts) for r, texts in zip(records, sets, strict=True))
+        rows = (r.with_fields(**record_fields(d)) for r, d in zip(records, found, strict=True))
         args.out.write_text("".join(to_json(row) + "\n" for row in rows), "utf-8")
 
     for rank in range(args.n):
         counts: Counter[str] = Counter()
-        for record, texts in zip(records, sets, strict=True):
-            found = exact(Graph.of(record.triples), texts[rank])
-            flagged = check(record.triples, [texts[rank]]) != [[]]
-            counts.update(names=len(found), exact=sum(found.values()), flagged=flagged)
+        for record, descriptions in zip(records, found, strict=True):
+            text, _, plain = descriptions[rank]
+            names = exact(Graph.of(record.triples), text)
+            counts.update(names=len(names), exact=sum(names.values()), plain=plain)
         line = f"text {rank + 1}: {counts['exact']} of {counts['names']} names and numbers exact"
-        line += f", {counts['flagged']} of {len(records)} texts with a finding"
+        line += f", {counts['plain']} of {len(records)} texts with a plain sentence"
         if all(record.references for record in records):
             references = [record.references for record in records]
             line += f", cased BLEU {score([[t[rank]] for t in sets], references, 'cased').bleu:.2f}"

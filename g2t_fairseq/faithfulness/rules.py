@@ -103,6 +103,10 @@ class NameRules:
         """A subject may be named again and again, but an object only once for each of its facts."""
         for name, found in zip(self.names, mentions, strict=True):
             whole = sorted(mention for mention in found if mention.whole)
+            fact = self._first_fact.get(name.name)
+            if fact and whole[1:] and role_of(*fact[1:]) is Role.KIND:
+                # After "X is a novel", "the novel" is X.
+                whole[1:] = [m for m in whole[1:] if words[m.first - 1].key != "the"]
             allowed = self._as_object[name.name]
             if name.name in self._subjects or len(whole) <= allowed:
                 continue

@@ -1,11 +1,12 @@
 """The shipped T5 models on their real backbone, which the first of these tests downloads."""
 
+import pickle
 import re
 import socket
 
 import pytest
 import torch
-from support import ROOT, assert_refused, g2t, run
+from support import ROOT, assert_refused, g2t, read_records, run, write_records
 
 from g2t_fairseq import Describer, export, read_graphs
 from g2t_fairseq.core.graph import Graph
@@ -65,6 +66,26 @@ def test_a_large_graph_becomes_paragraphs(describer):
     shop, mill = text.split("\n\n")
     assert shop.startswith("Orlo Stores") and "Tarn Mill" in shop
     assert all(thing in mill for thing in things)
+
+
+def test_each_text_has_passed_the_check_or_is_plain(tmp_path):
+    cryptic = [["Keld", "P", "22"], ["Keld", "W", "13"], ["Keld", "gd", "-4"], ["Keld", "xq", "7"]]
+    file = write_records(tmp_path / "a.jsonl", [{"triples": g} for g in (cryptic, MEANING[0])])
+    assert g2t("describe", file, "--format", "jsonl", "--out", tmp_path / "b.jsonl").returncode == 0
+    hard, easy = read_records(tmp_path / "b.jsonl")
+    assert easy["plain"] == [False] * 3 and any(hard["plain"])
+    assert min(easy["faithfulness"] + hard["faithfulness"]) > 0.8
+    assert g2t("check", tmp_path / "b.jsonl", "--strict").returncode == 0
+
+
+def test_a_wording_reaches_every_text_and_survives_a_pickle(tmp_path):
+    lines = "mgr | {subject} reports to {object}\npets = false | {subject} keeps no pets"
+    (tmp_path / "wording.txt").write_text(lines)
+    pickled = pickle.dumps(Describer(wording=tmp_path / "wording.txt"))
+    (tmp_path / "wording.txt").unlink()
+    graph = [["Ada_Quill", "mgr", "Ben_Ode"], ["Ada_Quill", "pets", "N"]]
+    for text in pickle.loads(pickled).describe(graph, n=2):
+        assert "reports to Ben Ode" in text and "keeps no pets" in text
 
 
 def test_int8_mostly_writes_what_torch_does():

@@ -85,6 +85,12 @@ def test_each_kind_with_its_triple_or_span(tmp_path):
     assert g2t("check", file, "--checker", "rules").stdout.endswith(summary)
 
 
+def test_a_class_noun_may_stand_for_its_subject():
+    graph = [["Zed", "type", "novel"], ["Zed", "pages", "90"]]
+    texts = [f"Zed is a novel. {again} novel has 90 pages." for again in ("The", "It is a")]
+    assert [len(findings) for findings in check(graph, texts)] == [0, 1]
+
+
 def test_record_without_descriptions(tmp_path):
     file = write_records(tmp_path / "a.jsonl", [{"triples": GRAPH}])
     assert_refused(g2t("check", file), "line 1", "descriptions")

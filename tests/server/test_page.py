@@ -6,6 +6,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 from support import ROOT
 
+from g2t_fairseq.decoding.joining import Description
+
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on PATH")
 DROP = """([name, text]) => {
@@ -69,7 +71,8 @@ def test_a_message_leads_to_the_right_format(page):
 
 def test_findings_are_listed_and_marked(page, describer, monkeypatch):
     text = "Ada Lovelace was born in London on 10 December 1815."
-    monkeypatch.setattr(describer, "describe_all", lambda graphs, **_: [[text] for _ in graphs])
+    texts = [Description(text, 0.5, plain=False)]
+    monkeypatch.setattr(describer, "describe_checked", lambda graphs, **_: [texts for _ in graphs])
     page.click("button")
     shows(page, ".findings", "omission: London | country | England")
     shows(page, ".predicate.marked", "country")

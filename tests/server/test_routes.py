@@ -12,6 +12,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from support import BIN, assert_refused, g2t, parse_records, write_records
 
+from g2t_fairseq.decoding.joining import Description
+
 ADA = [["Ada_Lovelace", "birthPlace", "London"], ["Ada_Lovelace", "height", 1.65]]
 
 
@@ -95,9 +97,9 @@ def test_requests_are_batched_and_a_full_queue_refuses(serve, describer, monkeyp
         batches.append(len(graphs))
         busy.set()
         assert release.wait(60)
-        return [[graph[0][0]] for graph in graphs]
+        return [[Description(graph[0][0], 1, plain=False)] for graph in graphs]
 
-    monkeypatch.setattr(describer, "describe_all", held)
+    monkeypatch.setattr(describer, "describe_checked", held)
     with serve(describer, queue=3) as address, ThreadPoolExecutor(4) as clients:
 
         def describe(name):
