@@ -19,7 +19,7 @@ from g2t_fairseq.models.penalties import is_finished
 from g2t_fairseq.models.protocol import Model, Sets, Text
 
 # Another try is cheap and a false text is not, so this is stricter than `check`. It is set on dev.
-DOUBT = 0.3
+DOUBT = 0.1
 
 
 class Guard:

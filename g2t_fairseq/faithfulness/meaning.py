@@ -11,10 +11,11 @@ from g2t_fairseq.faithfulness.learned.reader import Answer, Question, Reader
 from g2t_fairseq.faithfulness.passages import Passage, passages
 from g2t_fairseq.faithfulness.verdict import Finding, Verdict
 
-# These are set on dev texts, by `benchmarks/checker_quality.py --split dev`.
-STATED = 0.5  # the probability from which a fact counts as stated
-PARAPHRASED = 0.9  # the same, if the rules miss one of its names
-SAYS_MORE = 0.5
+# These flag about 8% of the true dev texts: see `benchmarks/checker_quality.py --split dev`.
+STATED = 0.1  # the probability from which a fact counts as stated
+PARAPHRASED = 0.8  # the same, if the rules miss one of its names
+SAYS_MORE = 0.8
+HARMLESS = 0.1  # under this probability of saying more, a foreign word such as "Wi-Fi" is let pass
 
 Span = tuple[int, int]
 
@@ -65,12 +66,14 @@ def _verdict(case: Case, phrasebook: Phrasebook, read: list[tuple[Passage, Answe
             if answer.says_more >= SAYS_MORE and marked.isdisjoint(range(start, end)):
                 words = {"span": [start, end], "text": text[start:end]}
                 by_words.append({"kind": "unsupported", **words, **_sure(answer.says_more)})
+    if says_more < HARMLESS and all(passage.is_complete for passage, _ in read):
+        by_words = [f for f in by_words if f["kind"] != "addition" or re.search(r"\d", f["text"])]
     unnamed = {tuple(f["triple"]): f for f in case.findings if f["kind"] == "omission"}
     by_fact = []
     for at, fact in enumerate(facts):
         if fact in unnamed and stated[at] < PARAPHRASED:
             by_fact.append(unnamed[fact])
-            stated[at] *= STATED
+            stated[at] = 0
         elif stated[at] < STATED:
             by_fact.append({"kind": "misstatement", "triple": list(fact), **_sure(1 - stated[at])})
     return Verdict.of(by_fact + by_words, stated, says_more)

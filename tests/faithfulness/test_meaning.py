@@ -73,7 +73,7 @@ def test_graphs_from_another_file_and_the_exit_status(tmp_path):
 
 def test_a_wording_tells_what_a_predicate_means(tmp_path):
     wording, graph = tmp_path / "wording.txt", [["Ada", "mgr", "Ben"], ["Ada", "st", "3"]]
-    texts = [f"Ada {verb} Ben and is on leave." for verb in ("reports to", "is the boss of")]
+    texts = ["Ada reports to Ben and is on leave.", "Ben reports to Ada, who is on leave."]
     wording.write_text("mgr | {subject} reports to {object}\nst = 3 | {subject} is on leave\n")
     right, wrong = check(graph, texts, wording=wording)
     assert right == []
