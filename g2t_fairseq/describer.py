@@ -29,7 +29,7 @@ from g2t_fairseq.io.reading import Reading
 from g2t_fairseq.io.selection import CHOICES, Selection
 from g2t_fairseq.models.protocol import Sets, Text
 from g2t_fairseq.tasks.checkpoint import load_model, require_one_dictionary
-from g2t_fairseq.tasks.shipped import DEFAULT, OFFLINE, SHIPPED, FilePath, model_path
+from g2t_fairseq.tasks.shipped import BENCHMARKED, DEFAULT, OFFLINE, SHIPPED, FilePath, model_path
 
 Triples = Sequence[Sequence[str]]
 GRAPHS_AT_ONCE = 128
@@ -172,6 +172,7 @@ class Describer:
         progress: Callable[[int], object] | None,
     ) -> Sets:
         sets: dict[int, list[Text]] = {}
+        is_strict = self._files[0] != SHIPPED[BENCHMARKED].absolute()
         # Seeds torch for the strategies that use its random numbers, and restores the caller's.
         gpus = [self._device] if self._device.type == "cuda" else []
         with _TURN, torch.random.fork_rng(gpus):
@@ -179,7 +180,7 @@ class Describer:
             for step in self._models[0].batches(pieces, settings):
                 graphs = [pieces[at] for at in step]
                 if is_guarded(self, settings.strategy):
-                    found = Guard(self._models, self._checker)(graphs, settings)
+                    found = Guard(self._models, self._checker, is_strict)(graphs, settings)
                 else:
                     worded = [self._checker.phrasebook.for_model(graph) for graph in graphs]
                     found = generate(self._models, worded, settings)

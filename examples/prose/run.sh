@@ -34,6 +34,6 @@ if [ "$model" = prose ]; then
   model=planned
   stage planned --finetune-from-model "$work/prose.pt" --max-update 700 --decay-share 0.8
 else
-  stage webnlg --finetune-from-model "$work/base.pt" --max-update 400 --decay-share 0.9 --style WebNLG
+  stage webnlg --finetune-from-model "$work/base.pt" --max-update 230 --decay-share 0.9 --style WebNLG
 fi
 echo "$work/$model.pt"

@@ -12,6 +12,7 @@ from g2t_fairseq.core.record import Triple
 from g2t_fairseq.core.settings import Settings
 from g2t_fairseq.decoding.penalties import requested_penalties
 from g2t_fairseq.decoding.select import select
+from g2t_fairseq.english.polish import polished
 from g2t_fairseq.faithfulness.checker import Checker
 from g2t_fairseq.faithfulness.exactness import inexact_names
 from g2t_fairseq.faithfulness.verdict import Verdict
@@ -25,7 +26,9 @@ DOUBT = 0.1
 class Guard:
     """Describes one batch of graphs. It checks each text only once."""
 
-    def __init__(self, models: Sequence[Model], checker: Checker) -> None:
+    def __init__(self, models: Sequence[Model], checker: Checker, strict: bool = True) -> None:
+        """Unless it is `strict`, a text need only be free of findings, as in `check`."""
+        self.strict = strict
         self.models, self.checker, self.phrasebook = models, checker, checker.phrasebook
         self._verdicts: dict[tuple[Graph, str], Verdict] = {}
 
@@ -76,7 +79,10 @@ class Guard:
         for at, texts in zip(failed, smaller, strict=True):
             sets[at] = texts or [self._plain(pieces[at])]
         rest = iter(sets)
-        wholes = [_joined(list(islice(rest, len(of_graph)))) for of_graph in parts]
+        wholes = [
+            _joined(list(islice(rest, len(of_graph))), graph)
+            for graph, of_graph in zip(graphs, parts, strict=True)
+        ]
         # Side by side, two true texts can still mislead.
         doubted = self._doubts(graphs, wholes)
         passed = [
@@ -95,15 +101,14 @@ class Guard:
 
     def _doubt(self, graph: Graph, text: str) -> list[Triple] | None:
         verdict, worded = self._verdicts[graph, text], self.phrasebook.for_model(graph)
-        inexact = inexact_names(worded, text)
+        inexact = inexact_names(worded, text) if self.strict else []
         facts = [fact for fact, p in zip(graph.facts, verdict.stated, strict=True) if p < 1 - DOUBT]
-        facts += self.phrasebook.ignored(graph, text)
-        found = [
-            *map(self.phrasebook.reworded, facts),
-            *(f for f in worded.facts if f[2] in inexact),
-        ]
-        fails = verdict.findings or verdict.says_more > DOUBT or inexact or not is_finished(text)
-        return found if found or fails else None
+        ignored = list(self.phrasebook.ignored(graph, text))
+        is_doubted = self.strict and (facts or inexact or verdict.says_more > DOUBT)
+        if not (verdict.findings or ignored or is_doubted) and is_finished(text):
+            return None
+        found = [self.phrasebook.reworded(fact) for fact in (*facts, *ignored)]
+        return found + [fact for fact in worded.facts if fact[2] in inexact]
 
     def _rated(self, graph: Graph, text: Text) -> Text:
         return text._replace(faithfulness=self._verdicts[graph, text.text].faithfulness)
@@ -120,11 +125,11 @@ def _distinct(texts: Sequence[Text]) -> list[Text]:
     return list(first.values())
 
 
-def _joined(sets: Sets) -> list[Text]:
-    """The pieces' first texts, then their second, and so on."""
-    ranks = range(max(map(len, sets), default=0))
-    rows = ([texts[rank % len(texts)] for texts in sets] for rank in ranks)
-    return [
-        Text(" ".join(text.text for text in row), 0, [], True, plain=any(t.plain for t in row))
-        for row in rows
-    ]
+def _joined(sets: Sets, graph: Graph) -> list[Text]:
+    """The pieces' first texts, then their second, and so on. Plain sentences are not edited."""
+    joined = []
+    for rank in range(max(map(len, sets), default=0)):
+        row = [texts[rank % len(texts)] for texts in sets]
+        text, plain = " ".join(part.text for part in row), any(part.plain for part in row)
+        joined.append(Text(text if plain else polished(text, graph), 0, [], True, plain=plain))
+    return joined

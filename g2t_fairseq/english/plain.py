@@ -25,7 +25,14 @@ _STATES = word_set(
 _VERBS = word_set(
     """allows permits takes ships delivers excludes blocks owes supersedes references monitors
     processes handles lacks sends receives rents leases insures guarantees approves amends
-    complements contradicts collects exhibits grows hires mentors coaches opposes prohibits"""
+    complements contradicts collects exhibits grows hires mentors coaches opposes prohibits
+    adjoins administers admits advises alters appraises assembles attracts audits bans brings builds
+    buys cancels catalyzes certifies cleans commemorates concerns conducts converts corrects defends
+    denies destroys detects discourages dislikes distributes explains fits forbids installs
+    interprets introduces investigates invokes modifies narrates notifies opens overlooks
+    overrides oversees performs promotes raises reads recommends refuses refutes rejects relieves
+    removes repeals resells restricts separates spans stimulates suppresses transports unlocks
+    upregulates downregulates"""
 )
 _PARTIES = ("bill to", "ship to", "deliver to", "remit to", "ship from")
 _OPTIONS = word_set("allowed permitted included required accepted provided enabled available")
@@ -50,14 +57,24 @@ def plain_sentence(fact: Triple, others: tuple[str, ...] = ()) -> str:
         use, words = Use.NOUN, predicate.replace(" ", "-") + " party"
     elif re.match(r"no (?!of )", predicate):  # the "no votes" of a ballot
         use, words = Use.NOUN, f"“{predicate}” value"
+    elif (
+        obj[0].isdigit() and words.startswith("is ") and not any(map(is_participle, words.split()))
+    ):
+        return finished(f"For {subject}, “{predicate}” is {listed(values)}")  # as "rent from"
     if use is not Use.VERB:
         words = re.sub(r"^(?:an?|the) ", "", words)
     if use is Use.COUNT and not others:
         return finished(f"{subject} has {values[0]} {words}")
     if use in (Use.VERB, Use.PASSIVE):
         return finished(f"{subject} {words} {listed(values)}")
-    if others and use is Use.NOUN and re.fullmatch(r"(?:[a-z]+ )?[a-z]+(?:[ert]|on)", words):
-        return finished(f"The {words}s of {subject} are {listed(values)}")
+    if (
+        others
+        and use is Use.NOUN
+        and re.fullmatch(r"(?:[a-z]+ )*?[a-z]+(?:[ert]|[eo]n|ity)", words)
+    ):
+        plural = re.sub("y$", "ie", words) + "s"
+        if " of " not in words:
+            return finished(f"The {plural} of {subject} are {listed(values)}")
     verb = "include" if use is Use.PLURAL else "is"
     return finished(f"The {words} of {subject} {verb} {listed(values)}")
 

@@ -24,7 +24,7 @@ _AMOUNT = re.compile(
     r"\b(?:amount|price|cost|total|count|population|salary|revenue|budget|value|capacity|area|fee"
     r"|balance|income|profit|rent|limit|weight|length|volume|size|quantity|attendance|mileage|gross"
     r"|turnover|spend|worth|distance|elevation|circulation|usd|eur|gbp|km|kg|number of)\b"
-    r"|\w{3,}[^usi]s$",
+    r"|\w{3,}[^usi]s(?:$| per | \w+ed$)",
     re.IGNORECASE,
 )
 # The values of these are often constants, such as IN TRANSIT or outOfStock.

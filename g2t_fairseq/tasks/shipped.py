@@ -11,6 +11,7 @@ SHIPPED = {
     "compact": _FOLDER / "en.pt",
 }
 DEFAULT = "prose"
+BENCHMARKED = "webnlg"  # writes as loosely as its references do, so a mere doubt fails no text
 OFFLINE = "compact"  # needs no download
 
 

@@ -6,7 +6,9 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from g2t_fairseq.core.graph import Graph
+from g2t_fairseq.core.language import ENGLISH
 from g2t_fairseq.core.settings import Settings
+from g2t_fairseq.english.polish import polished
 from g2t_fairseq.models.protocol import Doubts, Search, Sets, Text
 from g2t_fairseq.models.t5.codec import T5Codec
 from g2t_fairseq.models.t5.orders import isolating
@@ -49,6 +51,11 @@ def candidates(
     while jobs := [(state, job) for state in states for job in state.take(settings.n)]:
         sets = decode([plan for _, (_, plan) in jobs], greedy)
         described = [state.graph for state, _ in jobs]
+        if codec.language == ENGLISH and not codec.habits:  # a user's own style stays as it is
+            sets = [
+                [text._replace(text=polished(text.text, graph))]
+                for graph, (text,) in zip(described, sets, strict=True)
+            ]
         costs = np.sum([penalty(described, sets) for penalty in faults(codec.language)], 0)
         doubted = doubts(described, sets) if doubts else [[None]] * len(jobs)
         retries = []
