@@ -200,6 +200,11 @@ def checker_of(describer: Describer) -> Checker:
     return describer._checker
 
 
+def asked_checker(describer: Describer) -> Checker:
+    """The checker that `g2t check` would use with the same options."""
+    return Checker(describer._asked["checker"], describer._asked["wording"])
+
+
 def is_guarded(describer: Describer, strategy: str) -> bool:
     """Whether each of its texts has passed the checker, or is plain."""
     return describer._is_guarded and strategy == "select"

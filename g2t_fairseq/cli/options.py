@@ -56,13 +56,18 @@ def add_scoring(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_checking(parser: argparse.ArgumentParser) -> None:
-    """Declare `--checker` and `--wording`."""
+def add_checker(parser: argparse.ArgumentParser) -> None:
+    """Declare `--checker`."""
     parser.add_argument(
         "--checker",
         choices=CHECKERS,
         help="model reads meaning; rules see only names, and need no download",
     )
+
+
+def add_checking(parser: argparse.ArgumentParser) -> None:
+    """Declare `--checker` and `--wording`."""
+    add_checker(parser)
     parser.add_argument(
         "--wording",
         metavar="FILE",

@@ -2,7 +2,13 @@
 
 import argparse
 
-from g2t_fairseq.cli.options import add_coherence, add_scoring, named_files, scoring_options
+from g2t_fairseq.cli.options import (
+    add_checker,
+    add_coherence,
+    add_scoring,
+    named_files,
+    scoring_options,
+)
 from g2t_fairseq.core.errors import InputError
 
 
@@ -18,6 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", required=True, metavar="PAGE.html")
     add_scoring(parser)
     add_coherence(parser)
+    add_checker(parser)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -29,6 +36,8 @@ def run(args: argparse.Namespace) -> None:
         files, references = references[1:], references[:1]
     if not files:
         raise InputError("name at least one FILE of descriptions")
-    options = {name: getattr(args, name) for name in ("coherence", "encoding", "ref_groups")}
+    options = {
+        name: getattr(args, name) for name in ("coherence", "encoding", "ref_groups", "checker")
+    }
     options |= scoring_options(args)
     write_report(named_files(files), args.out, references=references, **options)

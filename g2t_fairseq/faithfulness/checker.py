@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from functools import cache
 from itertools import islice
 
+from tqdm import tqdm
+
 from g2t_fairseq.core.errors import InputError, ModelUnavailable
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.language import ENGLISH, language_code
@@ -16,6 +18,7 @@ from g2t_fairseq.faithfulness.rules import NameRules
 from g2t_fairseq.faithfulness.verdict import UNREAD, Finding, Verdict
 
 _AT_ONCE = 256  # texts
+_MANY = 500  # texts, from which a terminal gets a progress bar
 _log = logging.getLogger(__name__)
 
 
@@ -52,10 +55,15 @@ class Checker:
         found: list[Verdict] = []
         pairs = zip(graphs, texts, strict=True)
         cases = (case for graph, of_graph in pairs for case in self._by_rules(graph, of_graph))
-        while batch := list(islice(cases, _AT_ONCE)):
-            open_cases = [case for case in batch if not isinstance(case, Verdict)]
-            judged = iter(self._judged(open_cases) if open_cases else ())
-            found += [case if isinstance(case, Verdict) else next(judged) for case in batch]
+        total = sum(map(len, texts))
+        is_slow = total > _MANY and self.name != "rules"
+        shown = {"delay": 3, "leave": False, "disable": None if is_slow else True}
+        with tqdm(desc="checking", total=total, unit="text", **shown) as bar:
+            while batch := list(islice(cases, _AT_ONCE)):
+                open_cases = [case for case in batch if not isinstance(case, Verdict)]
+                judged = iter(self._judged(open_cases) if open_cases else ())
+                found += [case if isinstance(case, Verdict) else next(judged) for case in batch]
+                bar.update(len(batch))
         rest = iter(found)
         return [list(islice(rest, len(of_graph))) for of_graph in texts]
 

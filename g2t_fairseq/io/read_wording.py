@@ -40,11 +40,20 @@ def read_wording(source: Source | Phrasebook | None, encoding: str = ENCODING) -
 
 def _cells(text: str) -> list[str]:
     """A spreadsheet saves the two columns with a tab, a semicolon or a comma."""
-    mark = re.search(r"[|\t]", text) or re.search(r"[;,]", text.partition("{")[0])
-    if mark and mark[0] in ";," and '"' not in text:
-        cells = text.strip(mark[0]).split(mark[0], 1)
+    before = text.partition("{")[0]
+    mark = (
+        "|"
+        if "|" in text
+        else "\t"
+        if "\t" in before and "," not in before
+        else ";"
+        if ";" in before
+        else ","
+    )
+    if mark in ";," and '"' not in text:  # typed, so that the sentence may have the mark too
+        cells = re.split(f"{mark}+", text.strip(mark), maxsplit=1)
     else:
-        cells = next(csv.reader([text], delimiter=mark[0] if mark else "|", skipinitialspace=True))
+        cells = next(csv.reader([text], delimiter=mark, skipinitialspace=True))
     return [tidy(cell) for cell in cells if tidy(cell)]
 
 

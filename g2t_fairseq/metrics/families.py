@@ -62,10 +62,10 @@ def _faithfulness(systems: Sequence[Sets], setting: Setting) -> list[Statistics]
     return found
 
 
-def _checker_signature(_: Setting) -> str:
+def _checker_signature(setting: Setting) -> str:
     from g2t_fairseq.faithfulness.checker import Checker
 
-    return Checker().load()
+    return Checker(setting.checker).load()
 
 
 def _matrices(

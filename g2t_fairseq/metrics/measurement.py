@@ -33,6 +33,7 @@ class Measurement:
         lang: str | None = None,
         bertscore_model: str | None = None,
         verdicts: Any = None,
+        checker: str | None = None,
     ) -> None:
         rules = protocol_named(protocol)
         if not isinstance(systems, Mapping) or not systems:
@@ -46,6 +47,7 @@ class Measurement:
             lang,
             bertscore_model,
             verdicts,
+            checker,
         )
         self.keys = self._default_keys() if metrics is None else metric_keys(metrics)
         self._require_inputs()

@@ -27,6 +27,7 @@ class Setting:
     bertscore_model: str | None = None
     # By system and graph, where the caller has checked the texts already.
     verdicts: Sequence[Sequence[Sequence["Verdict"]]] | None = None
+    checker: str | None = None  # that gave them
 
 
 class Statistics(NamedTuple):

@@ -37,6 +37,7 @@ def write_report(
     lang: str | None = None,
     ref_groups: bool = False,
     bertscore_model: str | None = None,
+    checker: str | None = None,
 ) -> None:
     """Write the report on some systems: a file for each, or a dictionary from names to files.
 
@@ -59,8 +60,8 @@ def write_report(
         raise InputError(cause, name_of(sources[0]))
 
     graphs = [Graph.of(triples) for triples in texts.triples]
-    checker = Checker(language=lang)
-    verdicts = _verdicts(graphs, texts, checker)
+    judge = Checker(checker, language=lang)
+    verdicts = _verdicts(graphs, texts, judge)
     with_facts = [[v for v, g in zip(row, graphs, strict=True) if g.facts] for row in verdicts]
     is_foreign = any(texts.triples) and not is_read(with_facts)
     if is_foreign:
@@ -68,7 +69,7 @@ def write_report(
         verdicts = [[[UNREAD] * len(of_graph) for of_graph in system] for system in verdicts]
     cards = graph_cards(texts, graphs, verdicts, rules)
     options = {"protocol": protocol, "lang": lang, "bertscore_model": bertscore_model}
-    data: dict[str, Any] = overview(texts, verdicts, metrics, **options) | {
+    data: dict[str, Any] = overview(texts, verdicts, metrics, checker=checker, **options) | {
         "systems": list(texts.systems),
         "graphs": cards,
         "significant": SIGNIFICANT,
@@ -83,7 +84,7 @@ def write_report(
         data=data,
         faults=[] if is_foreign else fault_rates(graphs, verdicts),
         unchecked=_FOREIGN if is_foreign else "",
-        checker=checker.load() if any(texts.triples) and not is_foreign else "",
+        checker=judge.load() if any(texts.triples) and not is_foreign else "",
         coherence=add_coherence(cards, texts) if coherence else [],
         drawing=drawing_html(),
         resamples=RESAMPLES,

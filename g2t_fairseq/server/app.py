@@ -4,7 +4,7 @@ import asyncio
 import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import asdict, fields, replace
+from dataclasses import asdict, fields
 from importlib.resources import files
 from itertools import islice
 from typing import Any
@@ -19,7 +19,7 @@ from g2t_fairseq.core.graph import Graph, named
 from g2t_fairseq.core.record import Record, to_json, updated
 from g2t_fairseq.core.settings import Settings
 from g2t_fairseq.decoding import joining
-from g2t_fairseq.describer import Describer, checker_of, language_of
+from g2t_fairseq.describer import Describer, asked_checker, checker_of, language_of
 from g2t_fairseq.faithfulness import verdict
 from g2t_fairseq.io.readers import FORMATS, records_in
 from g2t_fairseq.io.reading import Reading
@@ -52,8 +52,8 @@ _POLICY = "default-src 'none'; connect-src 'self'; img-src data:; " + "; ".join(
 def create_app(describer: Describer, capacity: Capacity) -> FastAPI:
     """The application that serves this Describer."""
     batcher, page = Batcher(describer, capacity.queue), _page()
-    checker = replace(checker_of(describer), language=None)  # a request's texts may be in any
-    checker.load()
+    checker_of(describer).load()
+    checker = asked_checker(describer)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
