@@ -28,7 +28,8 @@ class Guard:
 
     def __init__(self, models: Sequence[Model], checker: Checker, strict: bool = True) -> None:
         """Unless it is `strict`, a text need only be free of findings, as in `check`."""
-        self.strict = strict
+        self.has_own_style = models[0].has_own_style
+        self.strict = strict and not self.has_own_style
         self.models, self.checker, self.phrasebook = models, checker, checker.phrasebook
         self._verdicts: dict[tuple[Graph, str], Verdict] = {}
 
@@ -105,7 +106,11 @@ class Guard:
         facts = [fact for fact, p in zip(graph.facts, verdict.stated, strict=True) if p < 1 - DOUBT]
         ignored = list(self.phrasebook.ignored(graph, text))
         is_doubted = self.strict and (facts or inexact or verdict.says_more > DOUBT)
-        if not (verdict.findings or ignored or is_doubted) and is_finished(text):
+        # The checker would take a house style's "our" or "Please note" for claims.
+        findings = [
+            f for f in verdict.findings if f["kind"] != "unsupported" or not self.has_own_style
+        ]
+        if not (findings or ignored or is_doubted) and is_finished(text):
             return None
         found = [self.phrasebook.reworded(fact) for fact in (*facts, *ignored)]
         return found + [fact for fact in worded.facts if fact[2] in inexact]

@@ -118,6 +118,11 @@ class Model(BaseFairseqModel):
         self.to(device)
 
     @property
+    def has_own_style(self) -> bool:
+        """Whether it has learned a user's turns of phrase, which the graph need not support."""
+        return False
+
+    @property
     def device(self) -> torch.device:
         """Where the weights are."""
         return next(self.parameters()).device

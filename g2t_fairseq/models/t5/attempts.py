@@ -56,7 +56,9 @@ def candidates(
                 [text._replace(text=polished(text.text, graph))]
                 for graph, (text,) in zip(described, sets, strict=True)
             ]
-        costs = np.sum([penalty(described, sets) for penalty in faults(codec.language)], 0)
+        costs = np.sum(
+            [penalty(described, sets) for penalty in faults(codec.language, bool(codec.habits))], 0
+        )
         doubted = doubts(described, sets) if doubts else [[None]] * len(jobs)
         retries = []
         for (state, (rank, plan)), (text,), (cost,), (facts,) in zip(

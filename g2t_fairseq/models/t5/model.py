@@ -94,7 +94,7 @@ class T5Vae(Model):
         return [Pool(texts, texts, np.random.default_rng(settings.seed)) for texts in found]
 
     def penalties(self) -> list[Penalty]:
-        return [*faults(self.codec.language), later_plan]
+        return [*faults(self.codec.language, self.has_own_style), later_plan]
 
     def batches(self, graphs: Sequence[Graph], settings: Settings) -> list[list[int]]:
         """Graphs of like size, whose texts end at about the same step."""
@@ -105,6 +105,10 @@ class T5Vae(Model):
         """On a CPU, beam searches go to CTranslate2, and torch may never load the backbone."""
         super().ready_to_describe(device)
         self._translator = Translator(self.network.weights) if device.type == "cpu" else None
+
+    @property
+    def has_own_style(self) -> bool:
+        return self.codec.habits is not None
 
     def half(self) -> Any:
         """fairseq's --fp16 asks for this."""

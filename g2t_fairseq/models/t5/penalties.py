@@ -25,10 +25,12 @@ _GRAMMAR = word_set("has have had also both not no does do can will but while in
 _BARE_BOOLEAN = re.compile(r"\b(?:true|false|yes|Y|N)\b(?![.-]\w)|\bno[.,]", re.IGNORECASE)
 
 
-def faults(language: str) -> list[Penalty]:
+def faults(language: str, has_own_style: bool = False) -> list[Penalty]:
     """The penalties that a sound text does not pay."""
     in_any_language = [unfinished, unfaithful(language, FAULT_COST)]
-    return [*in_any_language, _slips] if language == ENGLISH else in_any_language
+    if language != ENGLISH:
+        return in_any_language
+    return [*in_any_language, _slips] if has_own_style else [*in_any_language, _slips, _inventions]
 
 
 def later_plan(_: Sequence[Graph], sets: Sets) -> list[list[float]]:
@@ -44,6 +46,14 @@ def _slips(graphs: Sequence[Graph], sets: Sets) -> list[list[float]]:
     ]
 
 
+def _inventions(graphs: Sequence[Graph], sets: Sets) -> list[list[float]]:
+    sources = (" ".join(f"{s} {p} {o} {plain_value(p, o)}" for s, p, o in g.facts) for g in graphs)
+    return [
+        [FAULT_COST * _invents(text.text, source) for text in texts]
+        for source, texts in zip(map(keys_of, sources), sets, strict=True)
+    ]
+
+
 def _count_slips(graph: Graph, text: str) -> float:
     """One for what may make the text false, and a half for what makes it clumsy."""
     facts = graph.facts
@@ -51,7 +61,6 @@ def _count_slips(graph: Graph, text: str) -> float:
     false = [
         *(contradicts(text, predicate, truth) for predicate, truth in booleans),
         *(_reverses(text, fact, graph) for fact in facts),
-        _invents(text, keys_of(" ".join(f"{s} {p} {o} {plain_value(p, o)}" for s, p, o in facts))),
         len(inexact_names(graph, text)),
     ]
     clumsy = [
