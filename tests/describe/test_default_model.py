@@ -88,6 +88,11 @@ def test_a_wording_reaches_every_text_and_survives_a_pickle(tmp_path):
         assert "reports to Ben Ode" in text and "keeps no pets" in text
 
 
+def test_loading_leaves_torch_its_threads():
+    code = "import torch, g2t_fairseq; g2t_fairseq.Describer(); print(torch.get_num_threads())"
+    assert run("python", "-c", code, env={"OMP_NUM_THREADS": "2"}).stdout == "2\n"
+
+
 def test_int8_mostly_writes_what_torch_does():
     model, graphs = load_model(SHIPPED["prose"]), [Graph.of(graph) for graph in MEANING[2:]]
     settings = Settings("latent", n=1, beam=3)

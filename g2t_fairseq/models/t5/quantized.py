@@ -21,7 +21,7 @@ from g2t_fairseq.models.t5.weights import Weights
 _FORMAT = "int8-1"  # in the name of each converted folder
 _KEPT = 6  # converted models, of 250 MB each for flan-t5-base; the least recently used go
 _PADDING = 64  # prompts are padded to a multiple of this
-_ROWS = 32  # hypotheses in a batch; more are no faster, and take a gigabyte more memory
+_ROWS = 32  # hypotheses in all running batches; more are no faster, and take a gigabyte more memory
 
 
 class Translator:
@@ -39,6 +39,7 @@ class Translator:
             )
         except RuntimeError:
             raise InputError("this converted model is damaged; delete the folder", folder) from None
+        torch.set_num_threads(threads)  # CTranslate2 has just set its own number for torch too
 
     def beams(
         self, sources: Sequence[Source], codes: Sequence[int | None], width: int, alpha: float
@@ -51,8 +52,8 @@ class Translator:
         # The longest go first, so that the workers finish at about the same time.
         for (banned, length), indexes in sorted(alike.items(), key=lambda group: -group[0][1]):
             indexes.sort(key=lambda at: len(sources[at].ids))
-            batches = -(-len(indexes) // max(_ROWS // width, 1))
-            if len(alike) == 1 and len(indexes) * width >= _ROWS // 2:
+            batches = -(-len(indexes) // max(_ROWS // self._workers // width, 1))
+            if len(alike) == 1 and len(indexes) * width >= _ROWS // 4:
                 batches = min(batches + -batches % self._workers, len(indexes))
             for batch in (part.tolist() for part in np.array_split(indexes, batches)[::-1]):
                 # Rounding to int8 blows up the least change, even one in the amount of padding. A
