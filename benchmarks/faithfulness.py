@@ -57,7 +57,9 @@ def measure(records: list[Record]) -> dict[str, tuple[int, int]]:
     for record in records:
         for text in record.references:
             faults = dict(planted(record, text, others, random))
-            before, *after = check(record.triples, [text, *faults.values()], checker="rules")
+            before, *after = check(
+                record.triples, [text, *faults.values()], checker="rules", lang="en"
+            )
             tries.update(["false alarms", *faults])
             hits["false alarms"] += bool(before)
             for kind, findings in zip(faults, after, strict=True):

@@ -19,11 +19,12 @@ def check(
     *,
     checker: str | None = None,
     wording: str | os.PathLike[str] | None = None,
+    lang: str | None = None,
 ) -> list[list[Finding]]:
     """The findings of each description of one graph. docs/faithfulness.md gives their keys."""
     graph = Graph.of(checked_triples(triples, ""))
     texts = checked_texts(descriptions, "descriptions", "")
-    (verdicts,) = Checker(checker, read_wording(wording))([graph], [texts])
+    (verdicts,) = Checker(checker, read_wording(wording), lang)([graph], [texts])
     if unread := verdicts.count(UNREAD):
         _log.warning("warning: %s", unread_note(unread, len(texts)))
     return [verdict.findings for verdict in verdicts]

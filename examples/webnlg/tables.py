@@ -87,7 +87,9 @@ class Results:
         kinds_of = []  # by graph and text, since rows share many of their texts
         for index, record in enumerate(self.records):
             distinct = list({text for _, sets in titles.values() for text in sets[index]})
-            checked = zip(distinct, check(record.triples, distinct, checker="rules"), strict=True)
+            checked = zip(
+                distinct, check(record.triples, distinct, checker="rules", lang="en"), strict=True
+            )
             kinds_of.append({text: {f["kind"] for f in findings} for text, findings in checked})
         for title, (name, sets) in titles.items():
             found = [kinds_of[index][text] for index, texts in enumerate(sets) for text in texts]

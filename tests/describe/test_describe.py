@@ -108,7 +108,8 @@ def test_command_passes_keys_on_and_agrees_with_the_function(describer, tmp_path
         "jsonl",
     )
     texts = describer.describe(ADA, 2, seed=5, strategy="top-k")
-    assert parse_records(done.stdout) == [record | {"descriptions": texts}]
+    checked = {"faithfulness": [1, 1], "plain": [False, False]}
+    assert parse_records(done.stdout) == [record | {"descriptions": texts} | checked]
 
 
 def test_graphs_stream(describer):
