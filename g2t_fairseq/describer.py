@@ -57,7 +57,7 @@ class Describer:
         names = [models] if isinstance(models, str | os.PathLike) else list(models)
         self._device, phrasebook = _checked_device(device), read_wording(wording)
         self._asked: dict[str, Any] = {"device": device, "checker": checker, "wording": phrasebook}
-        self._checker = Checker(checker, phrasebook)
+        Checker(checker)  # refuses an unknown name before the models load
         try:
             self._load(names or [SHIPPED[DEFAULT]])
         except ModelUnavailable as error:

@@ -32,6 +32,7 @@ class Guard:
         self.strict = strict and not self.has_own_style
         self.models, self.checker, self.phrasebook = models, checker, checker.phrasebook
         self._verdicts: dict[tuple[Graph, str], Verdict] = {}
+        self._doubted: dict[tuple[Graph, str], list[Triple] | None] = {}
 
     @torch.inference_mode()
     def __call__(self, graphs: Sequence[Graph], settings: Settings) -> Sets:
@@ -95,10 +96,17 @@ class Guard:
     def _doubts(self, graphs: Sequence[Graph], sets: Sets) -> list[list[list[Triple] | None]]:
         """For each text, None if it passes, and otherwise the facts that it may have wrong."""
         pairs = list(zip(graphs, sets, strict=True))
-        new = [[t.text for t in ts if (graph, t.text) not in self._verdicts] for graph, ts in pairs]
-        for graph, texts, verdicts in zip(graphs, new, self.checker(graphs, new), strict=True):
-            self._verdicts.update(zip(((graph, text) for text in texts), verdicts, strict=True))
-        return [[self._doubt(graph, text.text) for text in texts] for graph, texts in pairs]
+        new = [
+            (graph, texts)
+            for graph, of_graph in pairs
+            if (texts := [t.text for t in of_graph if (graph, t.text) not in self._verdicts])
+        ]
+        checked = self.checker([graph for graph, _ in new], [texts for _, texts in new])
+        for (graph, texts), verdicts in zip(new, checked, strict=True):
+            for text, verdict in zip(texts, verdicts, strict=True):
+                self._verdicts[graph, text] = verdict
+                self._doubted[graph, text] = self._doubt(graph, text)
+        return [[self._doubted[graph, text.text] for text in texts] for graph, texts in pairs]
 
     def _doubt(self, graph: Graph, text: str) -> list[Triple] | None:
         verdict, worded = self._verdicts[graph, text], self.phrasebook.for_model(graph)

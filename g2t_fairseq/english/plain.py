@@ -111,8 +111,9 @@ def _boolean(subject: str, predicate: str, truth: bool) -> str:
                 return f"{subject} has {no}{rest}"
             return f"{subject} has {'' if truth else 'no '}{rest}"
         if rest and (first in _VERBS or is_verb(first)):
-            stem = re.sub(r"ies$", "y", first) if first.endswith("ies") else _stem(first)
-            return f"{subject} {predicate}" if truth else f"{subject} does not {stem} {rest}"
+            return (
+                f"{subject} {predicate}" if truth else f"{subject} does not {_stem(first)} {rest}"
+            )
         if rest and last in _OPTIONS:
             verb = "are" if is_plural(words[-2]) else "is"
             return f"For {subject}, {' '.join(words[:-1])} {verb} {no}{last}"
@@ -123,4 +124,6 @@ def _boolean(subject: str, predicate: str, truth: bool) -> str:
 
 
 def _stem(verb: str) -> str:
+    if verb.endswith("ies"):
+        return verb[:-3] + "y"
     return verb[:-2] if re.search(r"(?:ss|ch|sh|x)es$", verb) else verb[:-1]

@@ -15,7 +15,7 @@ from g2t_fairseq.core.settings import CHECKERS
 from g2t_fairseq.english.phrasebook import Phrasebook
 from g2t_fairseq.english.recognition import is_english, words_in
 from g2t_fairseq.faithfulness.rules import NameRules
-from g2t_fairseq.faithfulness.verdict import UNREAD, Finding, Verdict
+from g2t_fairseq.faithfulness.verdict import UNREAD, Case, Finding, Verdict
 
 _AT_ONCE = 256  # texts
 _MANY = 500  # texts, from which a terminal gets a progress bar
@@ -60,20 +60,19 @@ class Checker:
         shown = {"delay": 3, "leave": False, "disable": None if is_slow else True}
         with tqdm(desc="checking", total=total, unit="text", **shown) as bar:
             while batch := list(islice(cases, _AT_ONCE)):
-                open_cases = [case for case in batch if not isinstance(case, Verdict)]
+                open_cases = [case for case in batch if isinstance(case, Case)]
                 judged = iter(self._judged(open_cases) if open_cases else ())
                 found += [case if isinstance(case, Verdict) else next(judged) for case in batch]
                 bar.update(len(batch))
         rest = iter(found)
         return [list(islice(rest, len(of_graph))) for of_graph in texts]
 
-    def _by_rules(
-        self, graph: Graph, texts: Sequence[str]
-    ) -> Iterator[Verdict | tuple[Graph, str, list[Finding]]]:
+    def _by_rules(self, graph: Graph, texts: Sequence[str]) -> Iterator[Verdict | Case]:
         """A verdict where there is nothing to judge, and otherwise what the rules find."""
         originals = {self.phrasebook.reworded(fact): fact for fact in graph.facts}
         rules, plain = NameRules(list(originals)), " ".join(self.phrasebook.sentences(graph.facts))
-        given = words_in(" ".join(name for fact in originals for name in fact))
+        names = (name for fact in originals for name in fact)
+        given = set() if self.language else words_in(" ".join(names))
         reads = self.language and language_code(self.language) == ENGLISH
         for text in texts:
             if not graph.facts or not (reads if self.language else is_english(text, given)):
@@ -85,17 +84,15 @@ class Checker:
                 for finding in findings:
                     if "triple" in finding:
                         finding["triple"] = list(originals[tuple(finding["triple"])])
-                yield graph, text, findings
+                yield Case(graph, text, findings)
 
-    def _judged(self, cases: list[tuple[Graph, str, list[Finding]]]) -> list[Verdict]:
+    def _judged(self, cases: list[Case]) -> list[Verdict]:
         if self.load() == "rules":
             return [_by_names(graph, findings) for graph, _, findings in cases]
         from g2t_fairseq.faithfulness import meaning
         from g2t_fairseq.faithfulness.learned.reader import shipped_reader
 
-        return meaning.verdicts(
-            shipped_reader(), self.phrasebook, [meaning.Case(*c) for c in cases]
-        )
+        return meaning.verdicts(shipped_reader(), self.phrasebook, cases)
 
 
 RULES = Checker("rules", language=ENGLISH)

@@ -3,13 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import NamedTuple
 
-from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.english.phrasebook import Phrasebook
 from g2t_fairseq.faithfulness.learned.reader import Answer, Question, Reader
 from g2t_fairseq.faithfulness.passages import Passage, passages
-from g2t_fairseq.faithfulness.verdict import Finding, Verdict
+from g2t_fairseq.faithfulness.verdict import Case, Finding, Verdict
 
 # These flag about 8% of the true dev texts: see `benchmarks/checker_quality.py --split dev`.
 STATED = 0.1  # the probability from which a fact counts as stated
@@ -18,14 +16,6 @@ SAYS_MORE = 0.8
 HARMLESS = 0.1  # under this probability of saying more, a foreign word such as "Wi-Fi" is let pass
 
 Span = tuple[int, int]
-
-
-class Case(NamedTuple):
-    """A text to be judged."""
-
-    graph: Graph
-    text: str
-    findings: list[Finding]  # of the rules
 
 
 def verdicts(reader: Reader, phrasebook: Phrasebook, cases: Sequence[Case]) -> list[Verdict]:

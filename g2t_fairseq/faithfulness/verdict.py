@@ -3,8 +3,18 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from g2t_fairseq.core.graph import Graph
+
 Finding = dict[str, Any]
 KINDS = ("omission", "repetition", "addition", "spelling", "misstatement", "unsupported")
+
+
+class Case(NamedTuple):
+    """A text to be judged."""
+
+    graph: Graph
+    text: str
+    findings: list[Finding]  # of the rules
 
 
 class Verdict(NamedTuple):
