@@ -91,6 +91,7 @@ requires = [
     "ctranslate2>=4.5",
     "filelock",
     "platformdirs",
+    "pymorphy3",
 ]
 serve, ray = ["fastapi>=0.168", "uvicorn"], ["ray[data]>=2.61"]
 if "dist_info" in sys.argv:  # an installer is resolving; built wheels never carry this path
@@ -112,7 +113,7 @@ setup(
     },
     install_requires=requires,
     extras_require={
-        "coherence": ["spacy>=3.8,<3.9", "natasha>=1.6", "pymorphy3", "scikit-learn>=1.3"],
+        "coherence": ["spacy>=3.8,<3.9", "natasha>=1.6", "scikit-learn>=1.3"],
         "plot": ["matplotlib"],
         "metrics": ["nltk>=3.9"],
         "serve": serve,

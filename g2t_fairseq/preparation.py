@@ -25,12 +25,14 @@ def prepare(
     hold_out: Collection[str] = (),
     model: str | os.PathLike[str] | None = None,
     encoding: str = ENCODING,
+    links: bool = True,
 ) -> dict[str, dict[str, int]]:
     """Prepare a WebNLG folder or zip, or a folder of train, dev and test.jsonl.
 
     `lang` is the language of the references; without it, their words decide.
     Categories in `hold_out` are kept out of training, so that dev has an unseen part to tune on.
     With `model`, that checkpoint's dictionary is kept, so that it can be fine-tuned.
+    Without `links`, a model of Russian gets no names to copy, and learns them by heart.
     Returns the number of `graphs` and `texts` in each split that was written to `out`.
     """
     folder = Path(out)
@@ -52,7 +54,10 @@ def prepare(
         from g2t_fairseq.tasks.checkpoint import read_checkpoint  # loads torch
 
         kept = read_checkpoint(model_path(model)).codec.corpus_vocabulary
-    vocabulary = Vocabulary.from_state(kept) if kept else learn_vocabulary(training, merges)
+    if kept:
+        vocabulary = Vocabulary.from_state(kept)
+    else:
+        vocabulary = learn_vocabulary(training, merges, links and language == "ru")
     splits |= seen_and_unseen(splits)
     rows = {
         split: [record.fields | Pair.encode(record, vocabulary).stored() for record in records]

@@ -9,6 +9,7 @@ LANGUAGES = {"en": "English", "ru": "Russian"}
 METRICS = ("bleu", "chrf", "self_bleu", "ms_bleu", "ms_chrf")
 
 RECIPE = shlex.split((HERE / "train.flags").read_text(), comments=True)
+CODES = shlex.split((HERE / "codes.flags").read_text(), comments=True)
 _RECIPE_FLAGS = dict(zip(RECIPE[::2], RECIPE[1::2], strict=True))
 UPDATES = 4000  # of the paper's models; the recipe has more, since some go to augmentation
 # The paper has no augmentation, and without it a model needs more dropout.
@@ -23,12 +24,23 @@ _SET_BY_THE_STUDY = ("--max-update", "--arch", "--posterior", "--latent-dim", "-
 def training_flags(model: str, updates: int) -> list[str]:
     """fairseq-train's flags for a model such as `cge-2`, which is its kind and its seed."""
     kind, seed = model.split("-")
-    if kind == "recipe":
-        scaled = int(_RECIPE_FLAGS["--max-update"]) * updates // UPDATES
-        return [*RECIPE, "--seed", seed, "--max-update", str(scaled)]
+    if kind not in _ARCHITECTURES:
+        flags = RECIPE + CODES * (kind == "codes")
+        whole = int(dict(zip(flags[::2], flags[1::2], strict=True))["--max-update"])
+        return [*flags, "--seed", seed, "--max-update", str(max(whole * updates // UPDATES, 1))]
     pairs = _RECIPE_FLAGS.items()
     shared = [word for pair in pairs if pair[0] not in _SET_BY_THE_STUDY for word in pair]
     return [*shared, *_ARCHITECTURES[kind].split(), "--seed", seed, "--max-update", str(updates)]
+
+
+def is_the_papers(model: str) -> bool:
+    """The paper's models do not get the Russian names that the corpus links to."""
+    return model.partition("-")[0] in _ARCHITECTURES
+
+
+def starts_from(model: str) -> str | None:
+    """The model whose training this one continues."""
+    return model.replace("codes", "recipe") if model.startswith("codes") else None
 
 
 class Row(NamedTuple):
@@ -50,6 +62,9 @@ ROWS = {
     "stochastic-ensemble": Row("Stochastic ensemble", _VAE, "latent"),
     "plan-latent": Row("Ours: plan latent, one model", ("recipe-1",), "latent"),
     "select-one": Row("Ours: select, one model", ("recipe-1",), "select"),
+    "codes-beam": Row("Ours: top-3 beam, one model with codes", ("codes-1",), "beam"),
+    "codes-latent": Row("Ours: latent, one model with codes", ("codes-1",), "latent"),
+    "codes-select": Row("Ours: select, one model with codes", ("codes-1",), "select"),
     "select-cge": Row("Ours: select, three deterministic", _CGE, "select"),
     "select-vae": Row("Ours: select, three stochastic", _VAE, "select"),
 }

@@ -14,6 +14,10 @@ fi
 if ! training_has_started; then
   if [ -n "$lang" ]; then
     step "Preparing the corpus" g2t prepare "$data" --out "$work/data" --lang "$lang"
+    if [ "$mode-$lang" = study-ru ]; then
+      step "Preparing it as the paper did" \
+        g2t prepare "$data" --out "$work/unlinked" --lang ru --no-links
+    fi
   else
     step "Copying the shipped model" g2t export --out "$work/english.pt"
     step "Preparing the corpus" g2t prepare "$data" --out "$work/data" --model "$work/english.pt"
@@ -33,11 +37,24 @@ if [ ! -e "$work/model/finished" ]; then
     --no-epoch-checkpoints --log-format simple --log-interval 10
   touch "$work/model/finished"
 fi
+trained=$work/model/checkpoint_last.pt
+
+if [ -n "$lang" ]; then
+  updates=$(((updates + 4) / 5))
+  if [ ! -e "$work/codes/finished" ]; then
+    step "Training the codes for $updates updates" \
+      fairseq-train "$work/data" "${recipe[@]}" "${codes[@]}" --finetune-from-model "$trained" \
+      --max-update "$updates" --save-dir "$work/codes" \
+      --no-epoch-checkpoints --log-format simple --log-interval 10
+    touch "$work/codes/finished"
+  fi
+  trained=$work/codes/checkpoint_last.pt
+fi
 
 for split in $(test_splits); do
   if [ ! -e "$work/$split.out" ]; then
     step "Describing the graphs of $split" \
-      fairseq-generate "$work/data" --user-dir g2t_fairseq --path "$work/model/checkpoint_last.pt" \
+      fairseq-generate "$work/data" --user-dir g2t_fairseq --path "$trained" \
       --gen-subset "$split" --sampling-latent --nbest 3 --results-path "$work/generating"
     mv "$work/generating/generate-$split.txt" "$work/$split.out"
     rmdir "$work/generating"

@@ -37,7 +37,7 @@ read_options() {
 
 choose_defaults() {
   # shellcheck disable=SC2207  # the recipe is a list of words
-  recipe=($(grep -v '^#' "$here/train.flags"))
+  recipe=($(grep -v '^#' "$here/train.flags")) codes=($(grep -v '^#' "$here/codes.flags"))
   results=${work:-$here}/results
   if [ $mode = tables ]; then
     work=${work:-$here/work}

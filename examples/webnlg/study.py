@@ -12,7 +12,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
-from rows import LANGUAGES, ROWS, UPDATES, training_flags
+from rows import LANGUAGES, ROWS, UPDATES, is_the_papers, starts_from, training_flags
 
 from g2t_fairseq import read_graphs
 from g2t_fairseq.core.record import to_json
@@ -40,6 +40,11 @@ class Study:
         """The file of a row's texts."""
         return self.results / f"{row}.jsonl.gz"
 
+    def data_of(self, model: str) -> Path:
+        """The prepared data that a model works with."""
+        unlinked = self.work / "unlinked"
+        return unlinked if is_the_papers(model) and unlinked.exists() else self.data
+
     def is_trained(self, model: str) -> bool:
         """Whether a model's training has run to its end."""
         return (self.work / model / "finished").exists()
@@ -52,8 +57,16 @@ class Study:
         folder.mkdir(exist_ok=True)
         flags = [*training_flags(model, self.updates), "--save-dir", folder]
         flags += ["--validate-interval", "5", "--no-epoch-checkpoints", "--log-format", "simple"]
-        _run(f"training {model}", ["fairseq-train", self.data, *flags], folder / "train.log", "a")
+        if start := starts_from(model):
+            flags += ["--finetune-from-model", self.work / start / "checkpoint_last.pt"]
+        command = ["fairseq-train", self.data_of(model), *flags]
+        _run(f"training {model}", command, folder / "train.log", "a")
         (folder / "finished").touch()
+
+    def train_in_turn(self, models: list[str]) -> None:
+        """Train models of which each continues the one before."""
+        for model in models:
+            self.train(model)
 
     def generate(self, name: str) -> None:
         """Write a row's texts for the test graphs. Its models must be trained."""
@@ -61,7 +74,7 @@ class Study:
         paths = [str(self.work / model / "checkpoint_last.pt") for model in row.models]
         flags = ["--user-dir", "g2t_fairseq", "--path", os.pathsep.join(paths)]
         flags += ["--gen-subset", self.split, "--strategy", row.strategy, "--nbest", "3"]
-        _run(f"row {name}", ["fairseq-generate", self.data, *flags], out, "w")
+        _run(f"row {name}", ["fairseq-generate", self.data_of(row.models[0]), *flags], out, "w")
         records = read_graphs(self.data / f"{self.split}.jsonl")
         entries = read_column(out, "descriptions", ENCODING).entries
         lines = [
@@ -104,9 +117,11 @@ def main() -> None:
     rows = [name for name in wanted if not study.result(name).exists()]
 
     models = dict.fromkeys(model for name in rows for model in ROWS[name].models)
+    starts = [starts_from(model) for model in models]
+    chains = [[s, m] if s else [m] for m, s in zip(models, starts, strict=True) if m not in starts]
     pool = ThreadPoolExecutor(args.jobs)
     try:
-        for done in as_completed([pool.submit(study.train, model) for model in models]):
+        for done in as_completed([pool.submit(study.train_in_turn, chain) for chain in chains]):
             done.result()
             for name in rows:
                 if (

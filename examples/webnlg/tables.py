@@ -31,6 +31,9 @@ PAIRS = (
     ("stochastic-ensemble", "beam"),
     ("stochastic-ensemble", "ensemble"),
     ("plan-latent", "stochastic"),
+    ("codes-latent", "plan-latent"),
+    ("codes-latent", "codes-beam"),
+    ("codes-latent", "beam"),
     ("select-cge", "ensemble"),
     ("select-vae", "stochastic-ensemble"),
 )

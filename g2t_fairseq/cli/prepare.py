@@ -36,6 +36,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="CATEGORY",
         help="keep these out of training, so that dev has an unseen part",
     )
+    parser.add_argument(
+        "--no-links",
+        action="store_false",
+        dest="links",
+        help="for Russian: have the model learn names by heart, instead of copying them",
+    )
 
 
 def run(args: argparse.Namespace) -> None:
@@ -47,6 +53,7 @@ def run(args: argparse.Namespace) -> None:
         hold_out=args.hold_out,
         model=args.model,
         encoding=args.encoding,
+        links=args.links,
     )
     lang = None if args.lang is None else language_code(args.lang)
     print(f"corpus: {find_corpus(args.source, lang)}", file=sys.stderr)

@@ -18,6 +18,8 @@ from g2t_fairseq.io.read_typed import parse_triple
 XML_START = re.compile(r"<(\?xml|!|(benchmark|entries|entry)[\s>])", re.IGNORECASE)
 # The enriched corpus puts these into a <lex>, beside the <text> that is the reference.
 _ANNOTATIONS = ("sortedtripleset", "references", "template", "lexicalization", "tree")
+# The Russian corpus names its entities in these, as "New_Jersey | sameAs | Нью-Джерси".
+_LINKS = ("link", "dbpedialink")
 
 
 class _Entries(ContentHandler):
@@ -44,7 +46,7 @@ class _Entries(ContentHandler):
             given = {"id": attrs.get("eid"), "category": attrs.get("category")}
             self.fields = {key: value for key, value in given.items() if value} | {"triples": []}
             self.texts, self.entry_place = [], here
-        elif name in ("mtriple", "lex"):
+        elif name in ("mtriple", "lex", *_LINKS):
             self.content = []
             self.text_lang = _tag(attrs.get("lang") or attrs.get("xml:lang", ""))
         elif name in _ANNOTATIONS:
@@ -60,6 +62,10 @@ class _Entries(ContentHandler):
         if name == "mtriple" and self.fields:
             triple = parse_triple("".join(self.content), place(self.source, self.line))
             self.fields["triples"].append(list(triple))
+        elif name in _LINKS and self.fields:
+            parts = [part.strip() for part in "".join(self.content).split(" | ")]
+            if len(parts) == 3 and all(parts):  # a link is only a hint, so a broken one is skipped
+                self.fields.setdefault("name_links", []).append(parts[::2])
         elif name == "lex" and (text := "".join(self.content).strip()):
             self.texts.append((self.text_lang, text))
         elif name in _ANNOTATIONS:

@@ -4,8 +4,10 @@ The strategies, `select`, `Describer` and the fairseq task use nothing of a mode
 its codec. A model is saved as its `state_dict` together with its codec's state.
 """
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import cycle, islice
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -79,6 +81,7 @@ class Model(BaseFairseqModel):
     is_guarded: ClassVar[bool] = False  # `describe` holds its texts to the checker by default
     # The options that fix the weights' shapes, and so cannot change when training goes on.
     fixed_options: ClassVar[tuple[str, ...]] = ()
+    late_options: ClassVar[tuple[str, ...]] = ()  # may be turned on then, and are fixed after that
 
     def __init__(self, cfg: Any, codec: Any) -> None:
         super().__init__()
@@ -160,6 +163,18 @@ def architecture(name: str, config: type[FairseqDataclass]) -> Callable[[Any], A
         return register_model(name, dataclass=config)(model)
 
     return register
+
+
+def distinct_in_turn(beams: Sequence[Sequence[Text]], count: int) -> list[Text]:
+    """The beams take turns, and each gives its best text that has not been taken, or else its best.
+    Texts that differ only in case, commas or spacing count as one."""
+    taken: dict[str, Text] = {}
+    chosen = []
+    for beam in islice(cycle(beams), count):
+        keys = ((re.sub(r"[ ,]", "", text.text.lower()), text) for text in beam)
+        new = (taken.setdefault(key, text) for key, text in keys if key not in taken)
+        chosen.append(next(new, beam[0]))
+    return chosen
 
 
 def joined(runs: Sequence[Sets]) -> Sets:

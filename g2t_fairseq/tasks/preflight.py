@@ -151,5 +151,6 @@ def _check_training(args: Namespace) -> None:
             raise InputError(f"was trained with --arch {saved['_name']}", start)
         for field in fields(now.config_class):
             given = getattr(args, field.name, field.default)
-            if field.name in now.fixed_options and str(saved[field.name]) != str(given):
+            is_set = field.name in now.late_options and saved.get(field.name)
+            if (is_set or field.name in now.fixed_options) and str(saved[field.name]) != str(given):
                 raise InputError(f"was trained with {flag(field.name)} {saved[field.name]}", start)

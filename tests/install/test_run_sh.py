@@ -41,6 +41,7 @@ def test_downloads_trains_scores_and_picks_up(server, tmp_path):
     expected = score(texts, [r["references"] for r in read_records(SAMPLE / "test.jsonl")])
     assert f"chrF++    {expected.chrf:6.2f}\n" in first.stdout
     assert "update 10 of 10" in first.stderr
+    assert "Training the codes for 2 updates" in first.stderr
     assert "| INFO |" not in first.stdout + first.stderr
     assert "| INFO |" in (work / "run.log").read_text("utf-8")
 

@@ -21,7 +21,9 @@ EXAMPLE = ROOT / "examples" / "webnlg"
 
 def test_runs_the_rows_asked_for_and_picks_up(tmp_path):
     flags = ["--study", "--lang", "en", "--data", SAMPLE, "--work", tmp_path, "--updates", 2]
-    first = run(EXAMPLE / "run.sh", *flags, "--rows", "dropout,stochastic", "--jobs", 1)
+    first = run(
+        EXAMPLE / "run.sh", *flags, "--rows", "dropout,stochastic,codes-latent", "--jobs", 1
+    )
     result = tmp_path / "results" / "en" / "stochastic.jsonl.gz"
     records = parse_records(gzip.decompress(result.read_bytes()).decode())
     assert [r["id"] for r in records] == [r["id"] for r in read_records(SAMPLE / "test.jsonl")]
@@ -33,6 +35,9 @@ def test_runs_the_rows_asked_for_and_picks_up(tmp_path):
     chrf = re.escape(f"{scores['chrf']:.2f}")
     assert re.search(rf"Stochastic, single model \|[^|]+\| {chrf} ±\S+ \(74\.12\)", first.stdout)
     assert "| Stochastic ensemble | not run (62.88) |" in first.stdout
+
+    assert "not run" not in first.stdout.partition("one model with codes")[2].split("\n")[1]
+    assert "recipe-1/checkpoint_last.pt" in (tmp_path / "codes-1" / "train.log").read_text()
 
     again = run(EXAMPLE / "run.sh", *flags, "--rows", "stochastic")
     assert (again.stdout, again.stderr) == (first.stdout, "")

@@ -34,6 +34,9 @@ class CgeVaeConfig(CgeConfig):
         "what q reads: the graph alone, as published; also the text; or also the text's plan,"
         " which is its order of names and its sentence breaks",
     )
+    codes: int = option(
+        0, "in place of q, match each graph's references with so many fixed values of z"
+    )
 
 
 def _resized(name: str, default: float) -> Any:

@@ -34,10 +34,14 @@ class Latent(nn.Module):
         super().__init__()
         width = cfg.embed_dim
         self.dim, self.reads = cfg.latent_dim, str(cfg.posterior)
-        self.mean = FeedForward(width, width, self.dim)
-        self.log_variance = FeedForward(width, width, self.dim)
+        self.codes = cfg.codes
+        if self.codes:  # there is no q
+            self.reads = "codes"
+        else:
+            self.mean = FeedForward(width, width, self.dim)
+            self.log_variance = FeedForward(width, width, self.dim)
         self.state = FeedForward(self.dim, width, width)
-        if self.reads != "graph":
+        if self.reads in ("text", "plan"):
             self.places = nn.Embedding(_PLACES, width)
             self.norm = nn.LayerNorm(width)
 

@@ -10,6 +10,7 @@ from g2t_fairseq.english.wording import Use, wording
 from g2t_fairseq.models.cge.known import Known
 from g2t_fairseq.models.cge.levi import Levi
 from g2t_fairseq.models.cge.slots import slot_forms
+from g2t_fairseq.models.cge.vocabulary import Vocabulary
 from g2t_fairseq.models.protocol import Text
 
 SURE = -1.3  # the least log-probability of a sure text's tokens
@@ -22,11 +23,11 @@ def is_lone_new_fact(graph: Levi, known: Known) -> bool:
     return len(graph.triples) == 1 and graph.facts[0] not in known.facts
 
 
-def candidates(graph: Levi, best: Text, others: list[Text]) -> list[Text]:
+def candidates(graph: Levi, vocabulary: Vocabulary, best: Text, others: list[Text]) -> list[Text]:
     """The model's `best` text, those of its `others` that it is sure of, and the frames."""
     ((_, predicate, obj),) = graph.facts
     ((subject_node, _, object_node),) = graph.triples
-    worded, forms = wording(predicate, obj), slot_forms(graph)
+    worded, forms = wording(predicate, obj), slot_forms(graph, vocabulary)
     name, objects = forms[subject_node][DEFAULT], forms[object_node]
     sure = [
         text

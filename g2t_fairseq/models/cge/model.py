@@ -9,6 +9,7 @@ from g2t_fairseq.core.settings import Settings
 from g2t_fairseq.models.cge import config, lone_fact
 from g2t_fairseq.models.cge.batch import GraphBatch
 from g2t_fairseq.models.cge.codec import CgeCodec
+from g2t_fairseq.models.cge.codes import MOST_CODES
 from g2t_fairseq.models.cge.network import Network
 from g2t_fairseq.models.cge.penalties import penalties
 from g2t_fairseq.models.cge.searcher import MAX_LENGTH, Searcher, graph_random, longest_text
@@ -48,6 +49,8 @@ class Cge(Model):
         super().__init__(cfg, codec)
         if cfg.embed_dim % 2 or cfg.embed_dim % cfg.heads or cfg.embed_dim % cfg.local_heads:
             raise InputError("--embed-dim must be a multiple of 2, --heads and --local-heads")
+        if self.has_latent and cfg.codes and not 2 <= cfg.codes <= min(MOST_CODES, cfg.latent_dim):
+            raise InputError(f"--codes must be from 2 to {MOST_CODES}, and at most --latent-dim")
         self.network = Network(cfg, cfg if self.has_latent else None, codec.vocabulary)
         self.encoder = StepwiseEncoder(self.network)
         self.decoder = StepwiseDecoder(self.network, codec.size)
@@ -66,6 +69,8 @@ class Cge(Model):
                 longest = max(map(longest_text, searcher.graphs))
                 found = fairseq_search(self, searcher.batch, len(graphs), longest, search)
                 return searcher.spelled(found)
+            if search.latent and self.network.codes and settings.latent_scale:
+                return searcher.coded(search.count, settings.latent_scale)
             if search.latent:
                 return searcher.beams(search.count, settings.latent_scale)
             return searcher.beams(1, 0, keep=search.count)
@@ -89,7 +94,9 @@ class Cge(Model):
         for graph, found, drawn in zip(searchers[0].graphs, beams, samples, strict=True):
             candidates = found + drawn
             if lone_fact.is_lone_new_fact(graph, self.codec.known):
-                candidates = lone_fact.candidates(graph, found[0], candidates)
+                candidates = lone_fact.candidates(
+                    graph, self.codec.vocabulary, found[0], candidates
+                )
             pools.append(Pool(candidates, drawn, graph_random(graph, settings.seed)))
         return pools
 
@@ -122,6 +129,15 @@ class CgeVae(Cge):
     """With the Gaussian latent of Han, Beck and Cohn (2021)."""
 
     has_latent = True
+    late_options = ("codes",)
+
+    def upgrade_state_dict_named(self, state_dict: dict[str, Any], name: str) -> None:
+        """Codes may take over from a trained q, whose weights are then of no use."""
+        super().upgrade_state_dict_named(state_dict, name)
+        if self.network.codes:
+            for key in state_dict.keys() - self.state_dict().keys():
+                if key.startswith("network.latent."):
+                    del state_dict[key]
 
 
 @architecture("cge_published", config.CgePublishedConfig)

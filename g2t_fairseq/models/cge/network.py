@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from g2t_fairseq.models.cge.batch import GraphBatch
+from g2t_fairseq.models.cge.codes import UNCODED, code_points, matched_codes
 from g2t_fairseq.models.cge.config import CgeConfig, CgeVaeConfig
 from g2t_fairseq.models.cge.contexts import Steps, WholeTexts
 from g2t_fairseq.models.cge.decoder import TextDecoder
@@ -42,8 +43,11 @@ class Network(nn.Module):
     ) -> tuple[Tensor, Gaussian | None]:
         """Logits for each token of the texts, and each text's posterior.
 
-        z is drawn from the posterior; with `noise` (texts, dim) it is drawn as in generation.
+        z is drawn from the posterior, or is the text's code. With `noise` (texts, dim) it is drawn
+        as in generation.
         """
+        if noise is None and self.codes:
+            noise = self._matched(memory, texts)
         context = WholeTexts(memory, texts)
         embedded, slots = self.decoder.embed(texts["inputs"], context)
         posterior = None
@@ -59,6 +63,29 @@ class Network(nn.Module):
             shifts = self.writer.shifts(self.latent(z))
             context.shifts = shifts.index_select(0, texts["token_texts"])
         return self.decoder(embedded, slots, context), posterior
+
+    @torch.no_grad()
+    def _matched(self, memory: Memory, texts: TextBatch) -> Tensor:
+        """Each text's z: (texts, dim). Dropout would make the matching random, so it is off."""
+        graphs = texts["text_graphs"]
+        points = code_points(self.codes, self.latent_dim, graphs.device)
+        self.decoder.eval()
+        by_token = [
+            self(memory, texts, point.expand(len(graphs), -1))[0]
+            .log_softmax(1, dtype=torch.float32)
+            .gather(1, texts["targets"][:, None])
+            for point in points
+        ]
+        self.decoder.train(self.training)
+        by_text = points.new_zeros(len(graphs), self.codes)
+        by_text.index_add_(0, texts["token_texts"], torch.cat(by_token, 1))
+        z = points[matched_codes(by_text, graphs)]
+        return z * (torch.rand_like(z[:, :1]) >= UNCODED) if self.training else z
+
+    @property
+    def codes(self) -> int:
+        """How many values z has, or 0 if it is continuous or absent."""
+        return 0 if self.latent is None else self.latent.codes
 
     @property
     def latent_dim(self) -> int:

@@ -9,9 +9,12 @@ from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.graph import named
 from g2t_fairseq.core.record import Record
 from g2t_fairseq.core.text import mostly_latin
+from g2t_fairseq.english.forms import FORMS
 from g2t_fairseq.models.cge.levi import Levi, from_facts
 from g2t_fairseq.models.cge.slots import encode_texts
-from g2t_fairseq.models.cge.vocabulary import Vocabulary
+from g2t_fairseq.models.cge.translations import learn_translations
+from g2t_fairseq.models.cge.vocabulary import Layout, Vocabulary
+from g2t_fairseq.russian.cases import CASES
 
 MERGES = 2000
 # Names in another script are not copied but learned by heart, which is far easier in long pieces.
@@ -52,16 +55,21 @@ class Pair:
             raise InputError("damaged; run `g2t prepare` again", record.where) from None
 
 
-def learn_vocabulary(records: Sequence[Record], merges: int | None) -> Vocabulary:
-    """BPE over what a model reads and writes: the names, and the texts less what they copy."""
+def learn_vocabulary(
+    records: Sequence[Record], merges: int | None, russian_names: bool = False
+) -> Vocabulary:
+    """BPE over what a model reads and writes: the names, and the texts less what they copy.
+    With `russian_names`, it copies and declines those of the graphs and of their links."""
     if merges is None:
         letters = "".join(text for record in records for text in record.references)
         merges = MERGES if mostly_latin(letters) else MERGES_OF_OTHER_SCRIPTS
-    bare = Vocabulary([], [])
+    layout = Layout(forms=(*FORMS, *CASES)) if russian_names else Layout()
+    bare = Vocabulary([], [], layout, learn_translations(records) if russian_names else None)
 
     def texts() -> Iterator[str]:
         for pair in (Pair.encode(record, bare) for record in records):
             yield from pair.graph.names
             yield from (bare.decode(i for i in ids if i < len(bare)) for ids in pair.targets)
 
-    return Vocabulary.learn(texts(), merges)
+    learned = Vocabulary.learn(texts(), merges)
+    return Vocabulary(learned.codes, learned.pieces, layout, bare.translations)

@@ -12,12 +12,13 @@ from g2t_fairseq.core.settings import Settings
 from g2t_fairseq.models.cge import search
 from g2t_fairseq.models.cge.batch import GraphBatch, batch_graphs, graph_arrays
 from g2t_fairseq.models.cge.codec import CgeCodec
+from g2t_fairseq.models.cge.codes import code_points
 from g2t_fairseq.models.cge.levi import Levi
 from g2t_fairseq.models.cge.memory import Memory
 from g2t_fairseq.models.cge.network import Network
 from g2t_fairseq.models.cge.slots import decode_text
 from g2t_fairseq.models.fairseq_search import Hypothesis, on_device
-from g2t_fairseq.models.protocol import Sets, Text
+from g2t_fairseq.models.protocol import Sets, Text, distinct_in_turn
 
 MAX_LENGTH = 4096  # tokens in a generated text
 
@@ -45,7 +46,7 @@ class Searcher:
         member: int = 0,
     ) -> None:
         """`member` is the model's place in an ensemble, which sets its random numbers apart."""
-        self.network, self.codec, self.settings = network, codec, settings
+        self.network, self.codec, self.settings, self.member = network, codec, settings, member
         plain = [codec.levi(graph) for graph in graphs]
         self.graphs = [codec.marked(graph) for graph in plain]
         self.randoms = [graph_random(graph, settings.seed, member) for graph in plain]
@@ -69,6 +70,10 @@ class Searcher:
 
     def noise(self, searches: int, scale: float) -> torch.Tensor:
         """What z is made from: (graphs, searches, dimensions of z)."""
+        if codes := self.network.codes:  # they take turns
+            turns = [(self.member + turn) % codes for turn in range(searches)]
+            points = code_points(codes, self.network.latent_dim, self.device)[turns]
+            return scale * points.expand(len(self.graphs), -1, -1)
         shape = (searches, self.network.latent_dim)
         drawn = np.stack([random.standard_normal(shape) for random in self.randoms])
         if searches > 1 and self.network.draws_from_prior:
@@ -83,6 +88,21 @@ class Searcher:
             self.network, self.memory, noise, self.lengths, width, self.settings.length_penalty
         )
         return self.spelled([[text for beam in beams for text in beam[:keep]] for beams in found])
+
+    def coded(self, count: int, scale: float) -> Sets:
+        """The codes take turns, and each gives its best text that the set lacks so far."""
+        searches = min(count, self.network.codes)
+        width = max(self.settings.beam, count)
+        found = search.beam_search(
+            self.network,
+            self.memory,
+            self.noise(searches, scale),
+            self.lengths,
+            width,
+            self.settings.length_penalty,
+        )
+        by_code = [self.spelled([beams[code] for beams in found]) for code in range(searches)]
+        return [distinct_in_turn(beams, count) for beams in zip(*by_code, strict=True)]
 
     def samples(self, count: int, scale: float, temperature: float, least_share: float) -> Sets:
         """For each graph, `count` sampled texts, each under a z of its own."""

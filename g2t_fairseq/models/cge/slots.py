@@ -10,6 +10,7 @@ from g2t_fairseq.english.articles import article_before
 from g2t_fairseq.english.forms import DEFAULT, PARTIAL_FORMS, forms_of
 from g2t_fairseq.models.cge.levi import Levi
 from g2t_fairseq.models.cge.vocabulary import EOS, GLUE, Vocabulary
+from g2t_fairseq.russian.cases import CASE_AFTER, CASES, declined, is_russian
 
 
 class _Spelling(NamedTuple):
@@ -24,16 +25,23 @@ def _key(text: str) -> tuple[str, ...]:
     return tuple(fold(word) for _, word in tokenise(text) if word != ",")
 
 
-def slot_forms(graph: Levi) -> list[dict[str, str]]:
+def slot_forms(graph: Levi, vocabulary: Vocabulary) -> list[dict[str, str]]:
     """Each slot's forms. Entities that differ only by their brackets keep them."""
-    forms = [forms_of(name) for name in graph.slot_names]
+    entities = [vocabulary.translations.get(name, name) for name in graph.names[: graph.entities]]
+    forms = [forms_of(name) for name in (*entities, *graph.slot_names[graph.entities :])]
     for slot, name in enumerate(graph.slot_names[graph.entities :], graph.entities):
         forms[slot] = graph.wordings.get(name, forms[slot])
     uses = Counter(entity[DEFAULT] for entity in forms[: graph.entities])
-    for slot, name in enumerate(graph.names[: graph.entities]):
+    for slot, name in enumerate(entities):
         if uses[forms[slot][DEFAULT]] > 1:
             forms[slot] = forms[slot] | {DEFAULT: name}
+        if _declines(vocabulary) and is_russian(name):
+            forms[slot] = forms[slot] | declined(forms[slot][DEFAULT])
     return forms
+
+
+def _declines(vocabulary: Vocabulary) -> bool:
+    return CASES.keys() <= vocabulary.layout.form_ids.keys()
 
 
 def encode_texts(texts: Iterable[str], graph: Levi, vocabulary: Vocabulary) -> list[list[int]]:
@@ -44,7 +52,7 @@ def encode_texts(texts: Iterable[str], graph: Levi, vocabulary: Vocabulary) -> l
     """
     spellings = [
         _Spelling(_key(text), slot, form, text[:1])
-        for slot, forms in enumerate(slot_forms(graph))
+        for slot, forms in enumerate(slot_forms(graph, vocabulary))
         for form, text in forms.items()
         if form == DEFAULT or form in vocabulary.layout.form_ids
         if any(word.isalnum() for word in _key(text))
@@ -71,7 +79,9 @@ def _encode(text: str, spellings: dict[str, list[_Spelling]], vocabulary: Vocabu
             continue
         spaced, word = tokens[start]
         same = [s for s in found if (s.key, s.slot) == (found[0].key, found[0].slot)]
-        best = next((s for s in same if s.first_letter == word[0]), same[0])
+        # Where cases look alike, the word before decides, so that the model learns one rule.
+        governed = [s for s in same if at and s.form == CASE_AFTER.get(words[at - 1])]
+        best = next(iter(governed + [s for s in same if s.first_letter == word[0]] + same))
         end = places[at + len(best.key) - 1] + 1
         if _is_fragment(tokens, start, end):
             continue
@@ -97,9 +107,9 @@ def _is_fragment(tokens: list[tuple[bool, str]], start: int, end: int) -> bool:
     return suffix or joins(start - 2) or joins(end - 1)
 
 
-def _written_forms(graph: Levi) -> list[dict[str, str]]:
+def _written_forms(graph: Levi, vocabulary: Vocabulary) -> list[dict[str, str]]:
     """With a new predicate, a model has no words of its own for a unit, so its number brings it."""
-    forms = slot_forms(graph)
+    forms = slot_forms(graph, vocabulary)
     with_unit = {DEFAULT: "unit", "whole": "whole_unit", "grouped": "grouped_unit"}
     for _, relation, node in graph.triples:
         if graph.names[relation] in graph.wordings and "unit" in (number := forms[node]):
@@ -109,7 +119,7 @@ def _written_forms(graph: Levi) -> list[dict[str, str]]:
 
 def decode_text(ids: list[int], graph: Levi, vocabulary: Vocabulary, english: bool) -> str:
     """The text, with names in place of slots. A form that a name lacks gives its default."""
-    forms, form_names = _written_forms(graph), vocabulary.layout.form_names
+    forms, form_names = _written_forms(graph, vocabulary), vocabulary.layout.form_names
     text = b""
     for before, index, after in zip([EOS, *ids], ids, [*ids[1:], EOS], strict=False):
         slot = index - len(vocabulary)
@@ -124,5 +134,7 @@ def decode_text(ids: list[int], graph: Levi, vocabulary: Vocabulary, english: bo
             # The model chose the article before it knew how the name would start.
             rest, space, last = text.rpartition(b" ")
             text = rest + space + article_before(name, last.decode(errors="ignore")).encode()
+        if _declines(vocabulary) and is_russian(name) and text[-1:] in (b"", b"."):
+            name = name[0].upper() + name[1:]
         text += b" " * (before != GLUE) + name.encode()
     return tidy(text.decode(errors="ignore"))

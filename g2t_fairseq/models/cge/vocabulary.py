@@ -54,8 +54,15 @@ class Vocabulary:
     A piece that training never saw is written as its bytes, so nothing is ever unknown.
     """
 
-    def __init__(self, codes: list[str], pieces: list[str], layout: Layout | None = None) -> None:
-        self.codes, self.pieces = codes, pieces
+    def __init__(
+        self,
+        codes: list[str],
+        pieces: list[str],
+        layout: Layout | None = None,
+        translations: dict[str, str] | None = None,
+    ) -> None:
+        """`translations` are what the slots of these entities write in place of their names."""
+        self.codes, self.pieces, self.translations = codes, pieces, translations or {}
         self.layout = layout = layout or Layout()
         self.symbols = [
             *layout.marks,
@@ -97,13 +104,14 @@ class Vocabulary:
         return isinstance(other, Vocabulary) and self.state() == other.state()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Vocabulary, (self.codes, self.pieces, self.layout)
+        return Vocabulary, (self.codes, self.pieces, self.layout, self.translations)
 
     def state(self) -> dict[str, Any]:
         """As plain values, for prepared data and checkpoints."""
         marks, forms, slots = self.layout.marks, self.layout.forms, self.layout.slots
         layout = {"marks": list(marks), "forms": list(forms), "slots": slots}
-        return {"codes": self.codes, "pieces": self.pieces, "layout": layout}
+        translations = {"translations": self.translations} if self.translations else {}
+        return {"codes": self.codes, "pieces": self.pieces, "layout": layout, **translations}
 
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> "Vocabulary":
@@ -111,7 +119,7 @@ class Vocabulary:
         try:
             stored = state["layout"]
             layout = Layout(tuple(stored["marks"]), tuple(stored["forms"]), int(stored["slots"]))
-            return cls(state["codes"], state["pieces"], layout)
+            return cls(state["codes"], state["pieces"], layout, dict(state.get("translations", {})))
         except (KeyError, TypeError, ValueError, AttributeError):
             raise InputError("the stored vocabulary is damaged") from None
 

@@ -144,7 +144,8 @@ def test_dropout_keeps_its_rate_and_the_mean():
     assert float(dropped.mean()) == pytest.approx(1, abs=0.002)
 
 
-def test_training_step_never_reads_a_tensors_values(data):
+@pytest.mark.parametrize("codes", [0, 3])
+def test_training_step_never_reads_a_tensors_values(data, codes):
     """Meta tensors have no values, so anything that would make a GPU wait raises here."""
 
     from fairseq.utils import apply_to_sample
@@ -152,7 +153,7 @@ def test_training_step_never_reads_a_tensors_values(data):
     from g2t_fairseq.criterions.kl_threshold import KlThresholdCrossEntropy
     from g2t_fairseq.tasks.dataset import GraphDataset
 
-    model = random_model(data.vocabulary, posterior="plan").train().to("meta")
+    model = random_model(data.vocabulary, posterior="plan", codes=codes).train().to("meta")
     dataset = GraphDataset(model.codec.examples(data.records("dev")), model.codec)
     sample = apply_to_sample(lambda x: x.to("meta"), dataset.collater([dataset[0], dataset[1]]))
     criterion = KlThresholdCrossEntropy(None, 10, 0.1)
