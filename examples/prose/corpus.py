@@ -53,15 +53,25 @@ def webnlg(source: Path) -> dict[str, Rows]:
     return {"train": training, "dev": rows(splits["dev"][::8], "WebNLG")}
 
 
+def webnlg_2017(source: Path) -> dict[str, Rows]:
+    """Each reference is a record of its own, so that a small batch holds many graphs."""
+    splits = read_corpus(source, "en", "utf-8")
+    whole = rows(splits["train"], "WebNLG")
+    training = [row | {"references": [text]} for row in whole for text in row["references"]]
+    return {"train": training, "dev": rows(splits["dev"][::8], "WebNLG")}
+
+
 def main() -> None:
     """Write the stage's corpus."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("stage", choices=["base", "prose", "planned", "webnlg"])
+    parser.add_argument("stage", choices=["base", "prose", "planned", "webnlg", "2017"])
     parser.add_argument("--data", type=Path, required=True, help="holds rel2text/ and webnlg/")
     parser.add_argument("--out", type=Path, required=True)
     args = parser.parse_args()
     if args.stage == "webnlg":
         splits = webnlg(args.data / "webnlg" / "release_v3.0" / "en")
+    elif args.stage == "2017":
+        splits = webnlg_2017(args.data / "webnlg" / "webnlg_challenge_2017")
     elif args.stage == "base":
         training = written("train")[::2] + rel2text(args.data / "rel2text")
         splits = {"train": training, "dev": written("dev")}

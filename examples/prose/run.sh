@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
-# Trains the shipped models `prose` and `webnlg`. Run it again and it goes on where it stopped.
+# Trains the shipped models `prose` and `webnlg`, or the one for WebNLG 2017 of docs/results.md.
+# Run it again and it goes on where it stopped.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 model=${1:-} work=${2:-$here/work}
-if [[ ! $model =~ ^(prose|webnlg)$ || ! -d ${G2T_DATA:-} ]]; then
-  echo "usage: G2T_DATA=DIR run.sh prose|webnlg [WORK_DIR]" >&2
-  echo "DIR holds rel2text/, and for webnlg also webnlg/ (docs/install.md)." >&2
+if [[ ! $model =~ ^(prose|webnlg|2017)$ || ! -d ${G2T_DATA:-} ]]; then
+  echo "usage: G2T_DATA=DIR run.sh prose|webnlg|2017 [WORK_DIR]" >&2
+  echo "DIR holds rel2text/, and except for prose also webnlg/ (docs/install.md)." >&2
   exit 2
 fi
 "$here/../../.build/venv.sh"
@@ -28,8 +29,10 @@ stage() {
   g2t export "$folder/model/checkpoint_last.pt" --out "$work/$name.pt"
 }
 
-stage base --max-update 280 --warmup-share 0.035 --decay-share 0
-if [ "$model" = prose ]; then
+[ "$model" = 2017 ] || stage base --max-update 280 --warmup-share 0.035 --decay-share 0
+if [ "$model" = 2017 ]; then
+  stage 2017 --max-update 1100 --decay-share 0.8 --style WebNLG --learn-plans --augment 0 --dropout 0
+elif [ "$model" = prose ]; then
   stage prose --finetune-from-model "$work/base.pt" --max-update 390 --decay-share 0.9
   model=planned
   stage planned --finetune-from-model "$work/prose.pt" --max-update 700 --decay-share 0.8

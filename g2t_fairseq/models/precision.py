@@ -54,14 +54,16 @@ class _Product(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, x: Tensor, weight: Tensor) -> Tensor:
         rows, weight = _padded(x), weight.bfloat16()
-        ctx.save_for_backward(rows, weight)
+        # A frozen backbone's matrices need no gradient, which is a third of the arithmetic.
+        ctx.save_for_backward(rows if ctx.needs_input_grad[1] else None, weight)
         return (rows @ weight.T)[: len(x)].float()
 
     @staticmethod
-    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, Tensor]:
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, Tensor | None]:
         rows, weight = ctx.saved_tensors
         padded = _padded(gradient)
-        return (padded @ weight)[: len(gradient)].float(), (padded.T @ rows).float()
+        of_weight = None if rows is None else (padded.T @ rows).float()
+        return (padded @ weight)[: len(gradient)].float(), of_weight
 
 
 def _padded(x: Tensor) -> Tensor:

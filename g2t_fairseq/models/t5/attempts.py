@@ -1,7 +1,11 @@
-"""The candidates for `select`: a text under each plan, and another try for each that fails."""
+"""The candidates for `select`: texts under several plans, and more tries for those that fail."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
+from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,22 +19,46 @@ from g2t_fairseq.models.t5.orders import isolating
 from g2t_fairseq.models.t5.penalties import faults
 from g2t_fairseq.models.t5.plans import Plan
 
-_RETRIES = 4  # for a graph, beyond one try for each text that is wanted
+_RETRIES = 4  # for a graph, beyond its first drafts
+# Of two texts, the model is mostly surer of the better. These are in nats a token, and set on dev.
+_PLAIN_PLAN = 0.03  # what the first plan gains as the first text
+_OVERLAP = 0.5  # what a text loses if all its phrases are in those before it
 
-Job = tuple[int, Plan]  # with the rank of the plan that it stems from
+
+class _Draft(NamedTuple):
+    plan: Plan
+    text: Text
+    cost: float  # of the faults that rules find
+    phrases: set[tuple[str, ...]]
 
 
 @dataclass
 class _Progress:
     graph: Graph
-    waiting: list[Job]
-    found: list[tuple[int, Text]] = field(default_factory=list)
-    sound: set[str] = field(default_factory=set)
+    plans: list[Plan]
+    waiting: list[Plan]
+    tries: int
+    drafts: list[_Draft] = field(default_factory=list)  # that the checker has not seen
+    sound: list[_Draft] = field(default_factory=list)
+    failed: list[_Draft] = field(default_factory=list)
 
-    def take(self, wanted: int) -> list[Job]:
-        count = max(min(wanted - len(self.sound), wanted + _RETRIES - len(self.found)), 0)
+    def to_write(self, count: int) -> list[Plan]:
+        count = max(min(count, self.tries), 0)
         taken, self.waiting = self.waiting[:count], self.waiting[count:]
+        self.tries -= len(taken)
         return taken
+
+    def best(self) -> _Draft:
+        """Takes the draft that the model is surest of, and that repeats the sound ones least."""
+
+        def worth(draft: _Draft) -> float:
+            shared = [len(draft.phrases & d.phrases) / len(draft.phrases) for d in self.sound]
+            sureness = fmean(draft.text.log_probs) - draft.cost
+            if shared:
+                return sureness - _OVERLAP * fmean(shared)
+            return sureness + _PLAIN_PLAN * (draft.plan == self.plans[0])
+
+        return self.drafts.pop(int(np.argmax([worth(draft) for draft in self.drafts])))
 
 
 def candidates(
@@ -40,44 +68,53 @@ def candidates(
     settings: Settings,
     doubts: Doubts | None,
 ) -> Sets:
-    """The greedy text under each of a graph's first n plans, in the order of the plans.
+    """For each graph, up to n sound texts, the best first, and then those that failed.
 
-    A text with a fact in doubt is written again with that fact in a sentence of its own. After any
-    other fault the next plan is tried. If the plans run out, a beam search makes up the number.
+    The model drafts a greedy text under each of 2n plans, and the best go to the checker one by
+    one. If the drafts run out, a text with a fact in doubt is written again with that fact in a
+    sentence of its own, and further plans follow. Last, a beam search makes up the number.
     """
-    plans = [codec.plans(graph.facts) for graph in graphs]
-    states = [_Progress(g, list(enumerate(of_g))) for g, of_g in zip(graphs, plans, strict=True)]
-    greedy = Search(1, replace(settings, beam=1))
-    while jobs := [(state, job) for state in states for job in state.take(settings.n)]:
-        sets = decode([plan for _, (_, plan) in jobs], greedy)
-        described = [state.graph for state, _ in jobs]
-        if codec.language == ENGLISH and not codec.habits:  # a user's own style stays as it is
-            sets = [
-                [text._replace(text=polished(text.text, graph))]
-                for graph, (text,) in zip(described, sets, strict=True)
-            ]
-        costs = np.sum(
-            [penalty(described, sets) for penalty in faults(codec.language, bool(codec.habits))], 0
-        )
-        doubted = doubts(described, sets) if doubts else [[None]] * len(jobs)
-        retries = []
-        for (state, (rank, plan)), (text,), (cost,), (facts,) in zip(
-            jobs, sets, costs, doubted, strict=True
-        ):
-            state.found.append((rank, text))
-            if facts is None and not cost:
-                state.sound.add(text.text)
-            elif facts and (simpler := isolating(plan, facts)) != plan:
-                retries.append((state, (rank, simpler)))
-        for state, job in reversed(retries):
-            state.waiting.insert(0, job)
-    short = [
-        (state, of_graph)
-        for state, of_graph in zip(states, plans, strict=True)
-        if len(state.sound) < settings.n and not state.waiting
+    # A user's own layout counts for more than the model's sureness.
+    at_once = 1 if codec.prior else 2 * settings.n
+    plans = [list(dict.fromkeys(codec.plans(graph.facts))) for graph in graphs]
+    states = [
+        _Progress(graph, of_graph, list(of_graph), max(at_once, settings.n) + _RETRIES)
+        for graph, of_graph in zip(graphs, plans, strict=True)
     ]
-    beam = Search(max(settings.beam, settings.n), settings)
-    sets = decode([of_graph[0] for _, of_graph in short], beam)
-    for (state, of_graph), texts in zip(short, sets, strict=True):
-        state.found += [(len(of_graph), text) for text in texts]
-    return [[text for _, text in sorted(state.found, key=lambda pair: pair[0])] for state in states]
+    while unfinished := [state for state in states if len(state.sound) < settings.n]:
+        jobs = [(s, plan) for s in unfinished if not s.drafts for plan in s.to_write(at_once)]
+        _draft(
+            codec, decode([plan for _, plan in jobs], Search(1, replace(settings, beam=1))), jobs
+        )
+        at_once = 1
+        if not (chosen := [(state, state.best()) for state in unfinished if state.drafts]):
+            break
+        _judge(chosen, doubts)
+    short = [state for state in states if len(state.sound) < settings.n and not state.waiting]
+    beams = decode([s.plans[0] for s in short], Search(max(settings.beam, settings.n), settings))
+    extra = dict(zip(map(id, short), beams, strict=True))
+    return [[d.text for d in s.sound + s.failed] + extra.get(id(s), []) for s in states]
+
+
+def _draft(codec: T5Codec, sets: Sets, jobs: list[tuple[_Progress, Plan]]) -> None:
+    graphs = [state.graph for state, _ in jobs]
+    if codec.language == ENGLISH and not codec.prior:  # a user's own style stays as it is
+        sets = [
+            [text._replace(text=polished(text.text, graph))]
+            for graph, (text,) in zip(graphs, sets, strict=True)
+        ]
+    charges = [penalty(graphs, sets) for penalty in faults(codec.language, bool(codec.prior))]
+    for at, ((state, plan), (text,)) in enumerate(zip(jobs, sets, strict=True)):
+        words = ["", *re.findall(r"\w+", text.text.lower()), "", ""]
+        phrases = set(zip(*(islice(words, start, None) for start in range(3)), strict=False))
+        state.drafts.append(_Draft(plan, text, sum(c[at][0] for c in charges), phrases))
+
+
+def _judge(chosen: list[tuple[_Progress, _Draft]], doubts: Doubts | None) -> None:
+    graphs, sets = [state.graph for state, _ in chosen], [[draft.text] for _, draft in chosen]
+    doubted = doubts(graphs, sets) if doubts else [[None]] * len(chosen)
+    for (state, draft), (facts,) in zip(chosen, doubted, strict=True):
+        is_new = all(draft.phrases != other.phrases for other in state.sound)
+        (state.sound if facts is None and is_new and not draft.cost else state.failed).append(draft)
+        if facts and (simpler := isolating(draft.plan, facts)) != draft.plan:
+            state.waiting.insert(0, simpler)

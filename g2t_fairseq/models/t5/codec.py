@@ -21,11 +21,11 @@ from g2t_fairseq.models.packing import packing_of
 from g2t_fairseq.models.t5 import pieces
 from g2t_fairseq.models.t5.augmentation import Augmenter, Pair
 from g2t_fairseq.models.t5.backbone import Backbone
-from g2t_fairseq.models.t5.habits import Habits
 from g2t_fairseq.models.t5.mending import mended
 from g2t_fairseq.models.t5.network import Prompts, Rows
 from g2t_fairseq.models.t5.orders import plans
 from g2t_fairseq.models.t5.plans import Opening, Plan, plan_of
+from g2t_fairseq.models.t5.prior import Prior
 from g2t_fairseq.models.t5.prompt import prompt
 from g2t_fairseq.models.t5.stand_ins import StandIns
 from g2t_fairseq.models.t5.stepwise import MAX_LENGTH
@@ -60,10 +60,10 @@ class T5Codec(Codec):
         backbone: Backbone,
         style: str,
         codes: Sequence[str] = CODE_TOKENS,
-        habits: Habits | None = None,
+        prior: Prior | None = None,
     ) -> None:
         super().__init__(language)
-        self.backbone, self.style, self.codes, self.habits = backbone, style, list(codes), habits
+        self.backbone, self.style, self.codes, self.prior = backbone, style, list(codes), prior
 
     @classmethod
     def learn(
@@ -75,25 +75,23 @@ class T5Codec(Codec):
                 f"the checkpoint was trained on the backbone {earlier.backbone.name},"
                 f" and {backbone.name} has other weights"
             )
-        habits = None
+        prior = None
         if cfg.learn_plans:
-            records = corpus.records("train")
-            habits = Habits.of(
-                [plan_of(t, named(r.triples)) for r in records for t in r.references]
-            )
+            pairs = [(named(r.triples), t) for r in corpus.records("train") for t in r.references]
+            prior = Prior.learn([(facts, plan_of(text, facts)) for facts, text in pairs])
         codes = earlier.codes if earlier else CODE_TOKENS
-        return cls(corpus.language, backbone, cfg.style, codes, habits)
+        return cls(corpus.language, backbone, cfg.style, codes, prior)
 
     @classmethod
     def from_state(cls, state: dict[str, Any], language: str) -> "T5Codec":
         backbone = Backbone(str(state["backbone"]), str(state["sha256"]))
-        habits = Habits(**state["habits"]) if "habits" in state else None
-        return cls(language, backbone, str(state["style"]), state["codes"], habits)
+        prior = Prior(dict(state["prior"])) if "prior" in state else None
+        return cls(language, backbone, str(state["style"]), state["codes"], prior)
 
     def state(self) -> dict[str, Any]:
         backbone = {"backbone": self.backbone.name, "sha256": self.backbone.sha256}
-        habits = {"habits": self.habits._asdict()} if self.habits else {}
-        return {**backbone, "style": self.style, "codes": self.codes, **habits}
+        prior = {"prior": self.prior.weights} if self.prior else {}
+        return {**backbone, "style": self.style, "codes": self.codes, **prior}
 
     @property
     def dictionary(self) -> object:
@@ -122,9 +120,8 @@ class T5Codec(Codec):
         return [[Graph(tuple(piece)) for piece in paragraph] for paragraph in plan]
 
     def plans(self, facts: Sequence[Triple]) -> list[Plan]:
-        """The plans for a graph, the best first: the user's own, if the model has learned it."""
-        habitual = self.habits.plan(facts) if self.habits else None
-        return list(dict.fromkeys([habitual, *plans(facts)])) if habitual else plans(facts)
+        """The plans for a graph, the best first: the corpus's own, if they were learned."""
+        return self.prior.plans(facts) if self.prior else plans(facts)
 
     def source(self, plan: Plan, style: str | None = None) -> Source:
         """A graph under a plan, with the pronouns that would guess a gender."""
@@ -144,7 +141,7 @@ class T5Codec(Codec):
         self, records: Sequence[Record], augment: float
     ) -> Callable[[Random], list[Example]]:
         varied = Augmenter([self._pair(record) for record in records], augment)
-        return lambda random: [self._example(pair) for pair in varied(random)]
+        return lambda random: [self._example(pair, for_training=True) for pair in varied(random)]
 
     def batch(self, sources: Sequence[Source]) -> Prompts:
         planned = [ids for source in sources for ids in source.by_reference]
@@ -174,15 +171,17 @@ class T5Codec(Codec):
             named(record.triples), record.references, str(record.get("style") or self.style)
         )
 
-    def _example(self, pair: Pair) -> Example:
+    def _example(self, pair: Pair, for_training: bool = False) -> Example:
         """A reference's target is its opening's code and then its text."""
         stand_ins, prompts, targets = self._stand_ins(pair.facts), [], []
-        offered = self.plans(pair.facts)
+        # A prior's search is slow, and learns the references' sentence breaks anyway.
+        offered = [] if self.prior else plans(pair.facts)
         for text in map(tidy, pair.references):
             plan = _as_offered(plan_of(text, pair.facts), offered)
             prompts.append(self._prompt(plan, pair.style, stand_ins))
             targets.append([self.code_ids[plan.opening], *self._ids(stand_ins.spellable(text))])
-        source = self.source(offered[0], pair.style)._replace(by_reference=prompts)
+        first = plan if for_training else (offered or self.plans(pair.facts))[0]
+        source = self.source(first, pair.style)._replace(by_reference=prompts)
         row = self.graph_ids(Graph(tuple(pair.facts)))
         return Example(row, source, len(source.ids), targets, pair.references)
 

@@ -23,6 +23,7 @@ from g2t_fairseq.models.protocol import (
     Sets,
     Text,
     architecture,
+    distinct_in_turn,
     joined,
 )
 from g2t_fairseq.models.t5.attempts import candidates
@@ -62,7 +63,7 @@ class T5Vae(Model):
         return Scored(self.network(memory, texts), self.codec.size)
 
     def search(self, graphs: Sequence[Graph], search: Search) -> Sets:
-        """Latent texts take a graph's plans in turn. When those run out, the next best follow.
+        """Latent texts take a graph's plans in turn. No text comes twice.
         Any other search keeps to the first plan's order, and leaves the opening to the model."""
         by_graph = [self.codec.plans(graph.facts) for graph in graphs]
         if not (search.latent and search.settings.latent_scale):
@@ -70,17 +71,15 @@ class T5Vae(Model):
             return [[texts[0]] * search.count for texts in found] if search.latent else found
         turns = range(search.member, search.member + search.count)
         wanted = [[options[turn % len(options)] for turn in turns] for options in by_graph]
+        # A plan's beam is widened only if it has more turns than the beam has texts.
         depths: Counter[Plan] = Counter()
         for chosen in wanted:
-            depths |= Counter(chosen)
+            depths |= Counter(chosen) | Counter(dict.fromkeys(chosen, search.settings.beam))
         texts: dict[Plan, list[Text]] = {}
         for depth in sorted(set(depths.values())):
             alike = [plan for plan, needed in depths.items() if needed == depth]
             texts.update(zip(alike, self._decode(alike, replace(search, count=depth)), strict=True))
-        return [
-            [texts[plan][chosen[:at].count(plan)] for at, plan in enumerate(chosen)]
-            for chosen in wanted
-        ]
+        return [distinct_in_turn([texts[p] for p in chosen], search.count) for chosen in wanted]
 
     def pools(
         self,
@@ -108,7 +107,7 @@ class T5Vae(Model):
 
     @property
     def has_own_style(self) -> bool:
-        return self.codec.habits is not None
+        return self.codec.prior is not None
 
     def half(self) -> Any:
         """fairseq's --fp16 asks for this."""

@@ -5,8 +5,9 @@ These are rules, which keep the user's order of facts wherever they have no reas
 
 import math
 import re
-from collections.abc import Collection, Sequence
-from itertools import chain, groupby, islice, zip_longest
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from itertools import chain, groupby, islice, pairwise
 
 from g2t_fairseq.core.names import is_address
 from g2t_fairseq.core.parts import by_subject
@@ -17,6 +18,7 @@ from g2t_fairseq.models.t5.plans import Opening, Plan
 
 _MOST_PLANS = 12
 _SENTENCE = 3  # facts, of which a predicate's further values count half
+_BREAK = 1.0
 _ASIDE = 2  # facts about an object that fit in a clause after it; more get sentences of their own
 Run = list[Triple]  # facts that are said together
 
@@ -30,32 +32,32 @@ def in_reading_order(facts: Sequence[Triple]) -> list[list[Triple]]:
 
 
 def plans(facts: Sequence[Triple]) -> list[Plan]:
-    """The plain plan, and then in turn: one that opens with another entity, one that opens with a
-    phrase such as "Founded in 1990", and one that says the facts in another order."""
+    """The plain plan, and then each time the one that least resembles those before it. Some open
+    with another entity, some with a phrase such as "Founded in 1990", and some change the order."""
     runs = _runs(facts)
     main = runs[0][0][0]
+    roles = [role_of(*run[0][1:]) if run[0][0] == main else None for run in runs]
+    kind = [0] * (roles[0] is Role.KIND)
 
     def starting(first: int, opening: Opening) -> Plan:
         return Plan(_sentences([runs[first], *runs[:first], *runs[first + 1 :]], opening), opening)
 
-    roles = [role_of(*run[0][1:]) if run[0][0] == main else None for run in runs]
-    by_entity = [
-        starting(at, Opening.SUBJECT)
-        for at, run in enumerate(runs)
-        if run[0][0] != main == run[0][2]
+    heads = [
+        ([at], Opening.SUBJECT) for at, run in enumerate(runs) if run[0][0] != main == run[0][2]
     ]
-    by_entity += [
-        starting(at, Opening.OBJECT) for at, role in enumerate(roles) if role is Role.AGENT
+    heads += [([at], Opening.OBJECT) for at, role in enumerate(roles) if role is Role.AGENT]
+    if len(runs) > 1:
+        phrases = (at for at, role in enumerate(roles) if role in (Role.TIME, Role.PLACE))
+        heads += [([at], Opening.OTHER_WORDS) for at in phrases]
+    options = [
+        Plan(_sentences([*(runs[at] for at in head + kind), *order], opening, size), opening)
+        for head, opening in [*heads[:_MOST_PLANS], ([], Opening.SUBJECT)]
+        for order in _turned([run for at, run in enumerate(runs) if at not in head + kind])
+        for size in (_SENTENCE, _SENTENCE - 1)
     ]
-    phrases = [at for at, role in enumerate(roles) if role in (Role.TIME, Role.PLACE)]
-    by_phrase = [starting(at, Opening.OTHER_WORDS) for at in phrases if len(runs) > 1]
-    kept = int(roles[0] is Role.KIND)
-    end = sum(role not in (None, Role.DETAIL) for role in roles)  # the rest stay at the end
-    cuts = sorted(range(kept + 1, end), key=lambda at: abs(2 * at - end - kept))
-    turned = [runs[:kept] + runs[at:end] + runs[kept:at] + runs[end:] for at in cuts]
     if len(groups := in_reading_order(facts)) > 1:
-        turned.append([run for group in groups[1:] + groups[:1] for run in _by_predicate(group)])
-    by_order = [Plan(_sentences(order, Opening.SUBJECT), Opening.SUBJECT) for order in turned]
+        order = [run for group in groups[1:] + groups[:1] for run in _by_predicate(group)]
+        options.append(Plan(_sentences(order, Opening.SUBJECT), Opening.SUBJECT))
     # If an opening phrase used up all the facts, the model would invent the rest of the sentence.
     last = [starting(0, Opening.OTHER_WORDS)] if len(runs) > 1 or roles[0] is Role.OTHER else []
     if len(facts) == 2 and len(runs) == 1 == len(groups):
@@ -66,8 +68,37 @@ def plans(facts: Sequence[Triple]) -> list[Plan]:
         for at, run in enumerate(runs)
         if _is_name(*run[0][1:]) and all(p == run[0][1] or s != run[0][0] for s, p, _ in run)
     ]
-    in_turn = filter(None, chain(*zip_longest(by_entity, by_phrase, by_order)))
-    return list(islice(dict.fromkeys([starting(0, Opening.SUBJECT), *in_turn, *last]), _MOST_PLANS))
+    varied = _least_alike(starting(0, Opening.SUBJECT), options)
+    return list(dict.fromkeys([*islice(varied, _MOST_PLANS), *last]))[:_MOST_PLANS]
+
+
+def _turned(runs: Sequence[Run]) -> Iterator[list[Run]]:
+    """Orders in which each subject's facts start later and wrap round. Its codes stay last."""
+    blocks = [
+        list(block)
+        for _, block in groupby(runs, lambda run: (run[0][0], role_of(*run[0][1:]) is Role.DETAIL))
+    ]
+    for turn in range(max(map(len, blocks), default=1)):
+        cuts = ((block, turn % len(block)) for block in blocks)
+        yield [run for block, cut in cuts for run in block[cut:] + block[:cut]]
+
+
+def _least_alike(first: Plan, options: Sequence[Plan]) -> Iterator[Plan]:
+    """Each sentence more costs a little, since a text of one-fact sentences reads as a list."""
+    left = {plan: _joints(plan) for plan in options if plan != first}
+    used = Counter(_joints(first))
+    yield first
+    while left:
+        best = min(left, key=lambda p: sum(used[j] for j in left[p]) + _BREAK * len(p.sentences))
+        used.update(left.pop(best))
+        yield best
+
+
+def _joints(plan: Plan) -> list[object]:
+    """How each fact follows the one before. Where two plans agree in this, so do their words."""
+    joints = [joint for facts in plan.sentences for joint in pairwise([None, *facts])]
+    opens = plan.facts[0], plan.opening
+    return [*joints, opens, *(fact for fact in plan.facts[plan.opening != Opening.SUBJECT :])]
 
 
 def isolating(plan: Plan, facts: Collection[Triple]) -> Plan:
@@ -82,13 +113,15 @@ def isolating(plan: Plan, facts: Collection[Triple]) -> Plan:
     return Plan(sentences, plan.opening if is_kept else Opening.SUBJECT)
 
 
-def _sentences(runs: Sequence[Run], opening: Opening) -> tuple[tuple[Triple, ...], ...]:
+def _sentences(
+    runs: Sequence[Run], opening: Opening, size: int = _SENTENCE
+) -> tuple[tuple[Triple, ...], ...]:
     """Short sentences about one subject each: the model mixes up facts in long ones."""
     sentences: list[list[Run]] = []
     for _, group in groupby(runs, lambda run: run[0][0]):
         alike = list(group)
         weights = [1 + (len(run) - 1) / 2 for run in alike]
-        aim = sum(weights) / math.ceil(sum(weights) / _SENTENCE)
+        aim = sum(weights) / math.ceil(sum(weights) / size)
         held = math.inf
         for run, weight in zip(alike, weights, strict=True):
             last = sentences[-1][-1] if sentences else run
@@ -96,7 +129,7 @@ def _sentences(runs: Sequence[Run], opening: Opening) -> tuple[tuple[Triple, ...
             is_closed = last[-1][0] != last[0][0] or truth_of(*last[-1][1:]) is False
             is_apart = held > 1 and (truth_of(*run[0][1:]) is False or _are_unlike(last, run))
             is_fronted = opening is Opening.OTHER_WORDS and len(sentences) == 1 == len(sentences[0])
-            is_full = is_closed or is_apart or held + weight / 2 > aim or held + weight > _SENTENCE
+            is_full = is_closed or is_apart or held + weight / 2 > aim or held + weight > size
             if held == math.inf or (is_full and not is_fronted):
                 sentences.append([])
                 held = 0

@@ -2,7 +2,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from g2t_fairseq.models.t5.habits import Habits
 from g2t_fairseq.models.t5.orders import isolating, plans
 from g2t_fairseq.models.t5.plans import Opening, Plan, plan_of
 
@@ -92,18 +91,3 @@ def test_plans_differ_and_have_every_fact_once(facts):
     assert 1 <= len(found) == len(set(found))
     assert all(sorted(plan.facts) == sorted(facts) for plan in found)
     assert sorted(plan_of("Ada likes x.", facts).facts) == sorted(facts)
-
-
-def test_a_users_habits_lay_out_a_new_graph():
-    kind, stuff, size, price = (
-        ("Pot", p, o)
-        for p, o in [("type", "jug"), ("material", "tin"), ("height", "9"), ("price", "12")]
-    )
-    texts = {
-        "Meet the Pot, our jug in tin. Yours for 12.": [price, stuff, kind],
-        "Meet the Pot, our jug. It is 9 high. Yours for 12.": [size, kind, price],
-    }
-    habits = Habits.of([plan_of(text, facts) for text, facts in texts.items()])
-    assert habits.plan([price, stuff, kind]) == (((kind, stuff), (price,)), Opening.OTHER_WORDS)
-    assert habits.plan([price, size]).sentences == ((size,), (price,))
-    assert habits.plan([price, BORN]) is None
