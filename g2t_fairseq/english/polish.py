@@ -14,6 +14,10 @@ _VERBS = word_set(
     """is was has does can cannot arrives lasts costs weighs starts ends opens closes expires works
     lives reports sleeps"""
 )
+# "has a pool, 14 rooms and is open": the last item belongs to no list that "has" began.
+_FALSE_LIST = re.compile(
+    r"( has (?:an?|\d\S*) (?:(?! and )[^,])+), ((?:an? |\d)(?:(?! and )[^,])+ and (?:is|was|has) )"
+)
 _SHORT = 24  # words in two sentences that become one
 
 
@@ -49,6 +53,7 @@ def _as_one(first: str, second: str, opening: re.Pattern[str]) -> str | None:
 def _trimmed(sentence: str) -> str:
     sentence = re.sub(r" (is|was) a (?:person|human) who work(?:s|ed) as ", r" \1 ", sentence)
     sentence = re.sub(r" (?:is|was) a (?:person|human) who ", " ", sentence)
+    sentence = _FALSE_LIST.sub(r"\1 and \2", sentence)
     if _CLAUSE.search(sentence):
         return sentence
     first, *rest = sentence.split(" and ")

@@ -38,7 +38,8 @@ _UNITS = {
     for unit in word_set(
         """mm cm m km ft g mg kg lb ml km/h mph kW MW kWh MWh mAh GB MB TB GHz MHz USD EUR GBP CHF
         CAD AUD SEK NOK DKK JPY INR percent % metres meters miles feet inches grams tonnes litres
-        liters m2 km2 m3 hectares acres seconds minutes hours days weeks months years"""
+        liters m2 km2 m3 hectares acres seconds minutes hours days weeks months years
+        MPa kPa psi rpm dB kHz"""
     )
 } | {"pct": "percent", "kmh": "km/h", "sq ft": "sq ft", "sq m": "sq m", "sq km": "sq km"}
 _WITH_UNIT = re.compile(

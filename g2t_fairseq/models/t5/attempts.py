@@ -19,10 +19,9 @@ from g2t_fairseq.models.t5.orders import isolating
 from g2t_fairseq.models.t5.penalties import faults
 from g2t_fairseq.models.t5.plans import Plan
 
+_DRAFTS = 2  # for each text of a set
 _RETRIES = 4  # for a graph, beyond its first drafts
-# Of two texts, the model is mostly surer of the better. These are in nats a token, and set on dev.
-_PLAIN_PLAN = 0.03  # what the first plan gains as the first text
-_OVERLAP = 0.5  # what a text loses if all its phrases are in those before it
+_OVERLAP = 1.0  # nats a token that a text loses if all its phrases have been used; set on dev
 
 
 class _Draft(NamedTuple):
@@ -49,14 +48,13 @@ class _Progress:
         return taken
 
     def best(self) -> _Draft:
-        """Takes the draft that the model is surest of, and that repeats the sound ones least."""
+        """Takes the plain plan's draft first. After that it takes one that repeats little and that
+        the model is sure of, since of two texts the surer is mostly the better."""
 
         def worth(draft: _Draft) -> float:
             shared = [len(draft.phrases & d.phrases) / len(draft.phrases) for d in self.sound]
-            sureness = fmean(draft.text.log_probs) - draft.cost
-            if shared:
-                return sureness - _OVERLAP * fmean(shared)
-            return sureness + _PLAIN_PLAN * (draft.plan == self.plans[0])
+            sureness = 1 if draft.plan == self.plans[0] else fmean(draft.text.log_probs)
+            return sureness - draft.cost - _OVERLAP * fmean(shared or [0])
 
         return self.drafts.pop(int(np.argmax([worth(draft) for draft in self.drafts])))
 
@@ -70,12 +68,13 @@ def candidates(
 ) -> Sets:
     """For each graph, up to n sound texts, the best first, and then those that failed.
 
-    The model drafts a greedy text under each of 2n plans, and the best go to the checker one by
-    one. If the drafts run out, a text with a fact in doubt is written again with that fact in a
-    sentence of its own, and further plans follow. Last, a beam search makes up the number.
+    The model drafts a greedy text under each of twice as many plans as the set has texts.
+    The best drafts go to the checker one by one. If they run out, a text with a fact in doubt is
+    written again with that fact in a sentence of its own, and further plans follow. Last, a beam
+    search makes up the number.
     """
     # A user's own layout counts for more than the model's sureness.
-    at_once = 1 if codec.prior else 2 * settings.n
+    at_once = 1 if codec.prior or settings.n == 1 else _DRAFTS * settings.n
     plans = [list(dict.fromkeys(codec.plans(graph.facts))) for graph in graphs]
     states = [
         _Progress(graph, of_graph, list(of_graph), max(at_once, settings.n) + _RETRIES)

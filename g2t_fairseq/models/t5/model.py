@@ -30,7 +30,7 @@ from g2t_fairseq.models.t5.attempts import candidates
 from g2t_fairseq.models.t5.codec import Source, T5Codec
 from g2t_fairseq.models.t5.config import T5Config
 from g2t_fairseq.models.t5.network import Network, Prompts
-from g2t_fairseq.models.t5.penalties import faults, later_plan
+from g2t_fairseq.models.t5.penalties import faults, later_place
 from g2t_fairseq.models.t5.plans import Plan
 from g2t_fairseq.models.t5.quantized import Translator
 from g2t_fairseq.models.t5.stepwise import MAX_LENGTH, StepwiseDecoder, StepwiseEncoder
@@ -93,7 +93,7 @@ class T5Vae(Model):
         return [Pool(texts, texts, np.random.default_rng(settings.seed)) for texts in found]
 
     def penalties(self) -> list[Penalty]:
-        return [*faults(self.codec.language, self.has_own_style), later_plan]
+        return [*faults(self.codec.language, self.has_own_style), later_place]
 
     def batches(self, graphs: Sequence[Graph], settings: Settings) -> list[list[int]]:
         """Graphs of like size, whose texts end at about the same step."""

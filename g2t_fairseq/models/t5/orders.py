@@ -18,7 +18,7 @@ from g2t_fairseq.models.t5.plans import Opening, Plan
 
 _MOST_PLANS = 12
 _SENTENCE = 3  # facts, of which a predicate's further values count half
-_BREAK = 1.0
+_BREAK = 1.0  # a sentence costs a later plan as much as one joint that it shares with others
 _ASIDE = 2  # facts about an object that fit in a clause after it; more get sentences of their own
 Run = list[Triple]  # facts that are said together
 
@@ -55,11 +55,13 @@ def plans(facts: Sequence[Triple]) -> list[Plan]:
         for order in _turned([run for at, run in enumerate(runs) if at not in head + kind])
         for size in (_SENTENCE, _SENTENCE - 1)
     ]
-    if len(groups := in_reading_order(facts)) > 1:
-        order = [run for group in groups[1:] + groups[:1] for run in _by_predicate(group)]
-        options.append(Plan(_sentences(order, Opening.SUBJECT), Opening.SUBJECT))
     # If an opening phrase used up all the facts, the model would invent the rest of the sentence.
     last = [starting(0, Opening.OTHER_WORDS)] if len(runs) > 1 or roles[0] is Role.OTHER else []
+    if len(groups := in_reading_order(facts)) > 1:
+        order = [run for group in groups[1:] + groups[:1] for run in _by_predicate(group)]
+        # A text that opens with a mere aside seems to be about that.
+        rank = options if len(groups[1]) > _ASIDE else last
+        rank.append(Plan(_sentences(order, Opening.SUBJECT), Opening.SUBJECT))
     if len(facts) == 2 and len(runs) == 1 == len(groups):
         one, other = runs[0]
         last += [Plan(order, Opening.SUBJECT) for order in (((other, one),), ((one,), (other,)))]
@@ -97,8 +99,8 @@ def _least_alike(first: Plan, options: Sequence[Plan]) -> Iterator[Plan]:
 def _joints(plan: Plan) -> list[object]:
     """How each fact follows the one before. Where two plans agree in this, so do their words."""
     joints = [joint for facts in plan.sentences for joint in pairwise([None, *facts])]
-    opens = plan.facts[0], plan.opening
-    return [*joints, opens, *(fact for fact in plan.facts[plan.opening != Opening.SUBJECT :])]
+    forwards = plan.facts[plan.opening is not Opening.SUBJECT :]  # said from subject to object
+    return [*joints, (plan.facts[0], plan.opening), *forwards]
 
 
 def isolating(plan: Plan, facts: Collection[Triple]) -> Plan:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, permutations
 
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.language import ENGLISH
@@ -18,7 +18,7 @@ from g2t_fairseq.models.penalties import unfaithful, unfinished
 from g2t_fairseq.models.protocol import Penalty, Sets
 
 FAULT_COST = 400.0  # so that a text with a fault loses to any without
-_LATER_PLAN_COST = 30.0
+_LATER_PLACE_COST = 30.0
 _PHRASE = 4  # words
 _INVENTED = 3  # words
 _GRAMMAR = word_set("has have had also both not no does do can will but while into per its being")
@@ -33,9 +33,9 @@ def faults(language: str, has_own_style: bool = False) -> list[Penalty]:
     return [*in_any_language, _slips] if has_own_style else [*in_any_language, _slips, _inventions]
 
 
-def later_plan(_: Sequence[Graph], sets: Sets) -> list[list[float]]:
-    """Candidates stand in the order of their plans, and the plainest plan should come first."""
-    return [[_LATER_PLAN_COST * place for place in range(len(texts))] for texts in sets]
+def later_place(_: Sequence[Graph], sets: Sets) -> list[list[float]]:
+    """Candidates stand in the order in which they were found sound, which is to be kept."""
+    return [[_LATER_PLACE_COST * place for place in range(len(texts))] for texts in sets]
 
 
 def _slips(graphs: Sequence[Graph], sets: Sets) -> list[list[float]]:
@@ -58,17 +58,34 @@ def _count_slips(graph: Graph, text: str) -> float:
     """One for what may make the text false, and a half for what makes it clumsy."""
     facts = graph.facts
     booleans = [(p, truth) for _, p, obj in facts if (truth := truth_of(p, obj)) is not None]
+    pairs = [(p, a, b) for (s, p, a), (*same, b) in permutations(facts, 2) if same == [s, p]]
     false = [
         *(contradicts(text, predicate, truth) for predicate, truth in booleans),
         *(_reverses(text, fact, graph) for fact in facts),
         len(inexact_names(graph, text)),
+        sum(_offers_a_choice(text, *values) for values in pairs),
     ]
     clumsy = [
+        any(_is_singular(text, *values) for values in pairs),
         bool(booleans and _BARE_BOOLEAN.search(text)),
         len(_doubled(text) - _doubled(" / ".join(graph.entities))),
         _loops(keys_of(text), keys_of(" ".join(name for fact in facts for name in fact))),
     ]
     return sum(false) + sum(clumsy) / 2
+
+
+def _offers_a_choice(text: str, _: str, one: str, other: str) -> bool:
+    """Whether two values of one predicate, which both hold, are joined by "or"."""
+    either = rf"{re.escape(one)},? or (?:an? |the )?{re.escape(other)}"
+    sentences = (s for s in text.split(". ") if not re.search(r"\b(?:not?|never|cannot)\b", s))
+    return any(re.search(either, sentence, re.IGNORECASE) for sentence in sentences)
+
+
+def _is_singular(text: str, predicate: str, one: str, other: str) -> bool:
+    """As in "its inflow is the Sele and the Torvo"."""
+    predicate, one, other = map(re.escape, (predicate, one, other))
+    both = rf"\b{predicate} (?:is|was) (?:an? |the )?{one}(?:,| and) (?:an? |the )?{other}"
+    return bool(re.search(both, text, re.IGNORECASE))
 
 
 def _doubled(text: str) -> set[str]:

@@ -5,6 +5,7 @@ from g2t_fairseq.models.protocol import Text
 from g2t_fairseq.models.t5.penalties import faults
 
 LODGE = [["Fennel_Lodge", "petsAllowed", "false"], ["Fennel_Lodge", "hasParking", "true"]]
+FILM = [["Ebb", "genre", "drama"], ["Ebb", "genre", "comedy"]]
 CLUB = [["Dunmere", "league", "Northern Counties League"], ["Dunmere", "fans", "12480.5"]]
 
 
@@ -22,6 +23,9 @@ CLUB = [["Dunmere", "league", "Northern Counties League"], ["Dunmere", "fans", "
         (CLUB, "Dunmere, of the Northern League, has 12,480.5 fans.", False),
         (CLUB, "Dunmere, of the Northern Counties League, has 12,480 fans.", False),
         (CLUB, "Dunmere, of the Northern Counties League, has 12,480.5 fans and", False),
+        (FILM, "Ebb's genres are drama and comedy.", True),
+        (FILM, "Ebb's genre is drama and comedy.", False),
+        (FILM, "Ebb is a comedy or a drama.", False),
         ([["Tom", "REPORTS_TO", "Mara"]], "Tom reports to Mara.", True),
         ([["Tom", "REPORTS_TO", "Mara"]], "Mara reports to Tom.", False),
         ([["Zed", "supplier", "Tarn"]], "Tarn is the supplier of Zed.", True),

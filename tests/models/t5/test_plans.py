@@ -71,9 +71,16 @@ def test_the_first_three_plans_of_a_book():
     ]
     assert found == [
         ("type, publication date, publication place. author, home. isbn", Opening.SUBJECT),
-        ("author, home. type, publication date, publication place. isbn", Opening.OBJECT),
         ("publication date, publication place, type. author, home. isbn", Opening.OTHER_WORDS),
+        ("author, home. type, publication date, publication place. isbn", Opening.OBJECT),
     ]
+
+
+def test_a_later_plan_groups_the_facts_anew():
+    facts = [("Inn", predicate, "9") for predicate in ("beds", "baths", "floors", "staff")]
+    first, second = (plan.sentences for plan in plans(facts)[:2])
+    assert first == (tuple(facts[:2]), tuple(facts[2:]))
+    assert set(first).isdisjoint(second)
 
 
 def test_nothing_follows_a_denial_in_its_sentence():
