@@ -57,6 +57,7 @@ class Describer:
         names = [models] if isinstance(models, str | os.PathLike) else list(models)
         self._device, phrasebook = _checked_device(device), read_wording(wording)
         self._asked: dict[str, Any] = {"device": device, "checker": checker, "wording": phrasebook}
+        self._warned: set[str] = set()
         Checker(checker)  # refuses an unknown name before the models load
         try:
             self._load(names or [SHIPPED[DEFAULT]])
@@ -161,6 +162,11 @@ class Describer:
         ]
 
     def _split(self, graph: Graph) -> list[list[Graph]]:
+        for predicate in sorted(self._models[0].codec.unknown_predicates(graph) - self._warned):
+            _log.warning(
+                'warning: the model never learned "%s", and will word it wrongly', predicate
+            )
+            self._warned.add(predicate)
         largest = min(model.codec.largest_graph for model in self._models)
         return self._models[0].codec.split(graph, largest)
 

@@ -79,6 +79,10 @@ class Codec:
         facts = graph.facts
         return [[Graph(facts[at : at + largest]) for at in range(0, len(facts), largest)]]
 
+    def unknown_predicates(self, graph: Graph) -> set[str]:
+        """Those that the model has no way to put into words."""
+        return set()
+
     def example(self, graph: Graph) -> Example:
         """A graph to describe."""
         row = self.graph_ids(graph)

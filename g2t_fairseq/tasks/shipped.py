@@ -9,6 +9,7 @@ SHIPPED = {
     "prose": _FOLDER / "prose.pt",
     "webnlg": _FOLDER / "webnlg.pt",
     "compact": _FOLDER / "en.pt",
+    "compact-ru": _FOLDER / "ru.pt",
 }
 DEFAULT = "prose"
 BENCHMARKED = "webnlg"  # writes as loosely as its references do, so a mere doubt fails no text

@@ -66,6 +66,12 @@ class CgeCodec(Codec):
         parts = pieces.split(graph.facts, largest, self.known.facts)
         return [[Graph(tuple(sorted(part))) for part in parts]]
 
+    def unknown_predicates(self, graph: Graph) -> set[str]:
+        """In English, rules word any predicate."""
+        if self.is_english or not self.known.facts:
+            return set()
+        return {predicate for _, predicate, _ in graph.facts if not self.known.facts_of[predicate]}
+
     def levi(self, graph: Graph) -> Levi:
         """The graph in subwords, without marks."""
         return from_facts(graph.facts, self.vocabulary)

@@ -59,8 +59,9 @@ class Known:
         if self.facts is None or self.predicates is None or fact in self.facts:
             return False
         # One fact is too few to learn how to say others.
-        return fact[1] not in self.predicates or self._facts_of[fact[1]] == 1
+        return fact[1] not in self.predicates or self.facts_of[fact[1]] == 1
 
     @cached_property
-    def _facts_of(self) -> Counter[str]:
+    def facts_of(self) -> Counter[str]:
+        """How many of the known facts have each predicate."""
         return Counter(predicate for _, predicate, _ in self.facts or ())

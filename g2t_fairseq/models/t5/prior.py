@@ -23,7 +23,7 @@ _WIDTH = 24  # of the search for likely plans
 _SHRINKAGE = 3.0  # of the weights; set by the likelihood of WebNLG's dev plans
 _RULES = 1.0  # what following `orders` is worth before any text has been seen
 _PICKS, _REFERENCES = 9, 3
-_SAMENESS = 0.3  # what a plan loses by being the same as an earlier pick; set on WebNLG's dev
+_SAMENESS = 0.1  # what a plan loses by being the same as an earlier pick; set on WebNLG's dev
 _LARGEST = 12  # facts in a graph that is learned from: the cost grows with their cube
 
 
