@@ -1,4 +1,4 @@
-"""Quality against diversity: a point for each row, and a panel for each language."""
+"""Quality against diversity: a point for each strategy, and a panel for each language."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -16,7 +16,11 @@ _OFFSETS = {
     "stochastic-ensemble": (-88, 7),
     "ensemble": (-8, 7),
     "select-cge": (6, -8),
+    "codes-latent": (5, 6),
+    "dropout": (-34, -9),
+    "select-one": (6, -3),
 }
+_LEFT_OUT = ("codes-beam", "codes-select")  # they would hide other rows
 
 
 def plot(studies: Mapping[str, Mapping[str, Mapping[str, Estimate]]], path: Path) -> None:
@@ -25,6 +29,8 @@ def plot(studies: Mapping[str, Mapping[str, Mapping[str, Estimate]]], path: Path
     panels = figure.subplots(1, len(studies), squeeze=False)[0]
     for axes, (lang, rows) in zip(panels, studies.items(), strict=True):
         for name, scores in rows.items():
+            if name in _LEFT_OUT:
+                continue
             x, y = scores["self_bleu"].value, scores["bleu"].value
             colour, label = _OURS, "our strategies"
             if name in PUBLISHED[lang]:

@@ -14,7 +14,10 @@ from support import (
     parse_records,
     read_records,
     run,
+    write_records,
 )
+
+from g2t_fairseq.io.corpus import read_corpus, seen_and_unseen
 
 EXAMPLE = ROOT / "examples" / "webnlg"
 
@@ -42,6 +45,22 @@ def test_runs_the_rows_asked_for_and_picks_up(tmp_path):
     again = run(EXAMPLE / "run.sh", *flags, "--rows", "stochastic")
     assert (again.stdout, again.stderr) == (first.stdout, "")
     assert_refused(run(EXAMPLE / "run.sh", *flags, "--rows", "best", check=False), "select-vae")
+
+
+@needs_data
+def test_the_docs_show_what_the_t5_results_score(tmp_path):
+    test = seen_and_unseen(read_corpus(DATA / "webnlg", "en", "utf-8"))
+    seen, unseen = (
+        write_records(tmp_path / f"{name}.jsonl", [record.fields for record in test[name]])
+        for name in ("test_seen", "test_unseen")
+    )
+    results, page = ROOT / "examples/prose/results", (ROOT / "docs/results.md").read_text("utf-8")
+    files = [f"{name}={results / f'2017-{name}.jsonl.gz'}" for name in ("beam", "latent")]
+    table = g2t("compare", *files, "--ref", seen, "--format", "markdown").stdout.split("\n\n")[0]
+    assert "| latent |" in table
+    assert table in page
+    scored = g2t("score", "--hyp", results / "2017-unseen.jsonl.gz", "--ref", unseen, "--json")
+    assert f"it has {json.loads(scored.stdout)['bleu']:.2f} " in page
 
 
 @needs_data

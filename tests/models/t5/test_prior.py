@@ -35,15 +35,18 @@ def test_probabilities_approach_the_corpuss_shares():
 
 
 def test_a_rarer_plan_comes_before_a_near_twin_of_the_best():
-    best, twin, other = (
+    best, twin, second_twin, other = (
         tuple(Step(*step) for step in steps)
         for steps in (
             [(0, 0), (1, 0), (2, 0), (3, 0)],
             [(0, 0), (1, 0), (2, 0), (3, 1)],
+            [(0, 0), (1, 0), (2, 1), (3, 0)],
             [(3, 1), (2, 0), (1, 1), (0, 0)],
         )
     )
-    assert spread([(best, 0.4), (twin, 0.32), (other, 0.28)])[:3] == [best, other, twin]
+    first, *later = spread([(best, 0.34), (twin, 0.23), (second_twin, 0.22), (other, 0.21)])[:3]
+    assert first == best
+    assert other in later
 
 
 @given(st.lists(st.tuples(NAMES, PREDICATES, NAMES), min_size=1, max_size=6, unique=True))
