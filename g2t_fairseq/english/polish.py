@@ -1,6 +1,7 @@
-"""Small edits that a copy editor would make to a model's text. None changes what it says."""
+"""Small edits that a copy editor would make to a model's text. None adds or drops a fact."""
 
 import re
+from itertools import permutations
 
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.english.lexicon import word_set
@@ -27,7 +28,7 @@ def polished(text: str, graph: Graph) -> str:
     subjects = sorted({subject for subject, _, _ in graph.facts}, key=len, reverse=True)
     opening = re.compile(rf"((?:The )?(?:{'|'.join(map(re.escape, subjects))})|It) (\w+)")
     sentences: list[str] = []
-    for sentence in map(_trimmed, _SENTENCE_END.split(text)):
+    for sentence in (_trimmed(_both(part, graph)) for part in _SENTENCE_END.split(text)):
         if sentences and (both := _as_one(sentences[-1], sentence, opening)):
             sentences[-1] = _trimmed(both)
         else:
@@ -48,6 +49,17 @@ def _as_one(first: str, second: str, opening: re.Pattern[str]) -> str | None:
     return (
         both if is_same and is_simple and not is_abbreviated and both.count(" ") < _SHORT else None
     )
+
+
+def _both(sentence: str, graph: Graph) -> str:
+    """Two values of one predicate both hold, so "a drama or a comedy" gets "and"."""
+    if " or " not in sentence or _DENIAL.search(sentence) or " either " in sentence:
+        return sentence
+    for (*this, one), (*that, other) in permutations(graph.facts, 2):
+        if this == that:
+            either = rf"({re.escape(one)},?) or (?=(?:an? |the )?{re.escape(other)})"
+            sentence = re.sub(either, r"\1 and ", sentence, flags=re.IGNORECASE)
+    return sentence
 
 
 def _trimmed(sentence: str) -> str:

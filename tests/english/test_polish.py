@@ -30,3 +30,16 @@ GRAPH = Graph((("Orlo", "owner", "Tarn Ltd."), ("Ada", "motto", "Sings and is gl
 )
 def test_edits(text, edited):
     assert polished(text, GRAPH) == (edited or text)
+
+
+@pytest.mark.parametrize(
+    ("text", "edited"),
+    [
+        ("Ebb is a comedy or a drama.", "Ebb is a comedy and a drama."),
+        ("Ebb is not a comedy or a drama.", None),
+        ("Ebb is a drama or a musical.", None),
+    ],
+)
+def test_two_values_that_both_hold_are_no_alternatives(text, edited):
+    film = Graph((("Ebb", "genre", "drama"), ("Ebb", "genre", "comedy"), ("Ebb", "tag", "musical")))
+    assert polished(text, film) == (edited or text)

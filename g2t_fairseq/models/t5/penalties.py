@@ -63,7 +63,6 @@ def _count_slips(graph: Graph, text: str) -> float:
         *(contradicts(text, predicate, truth) for predicate, truth in booleans),
         *(_reverses(text, fact, graph) for fact in facts),
         len(inexact_names(graph, text)),
-        sum(_offers_a_choice(text, *values) for values in pairs),
     ]
     clumsy = [
         any(_is_singular(text, *values) for values in pairs),
@@ -72,13 +71,6 @@ def _count_slips(graph: Graph, text: str) -> float:
         _loops(keys_of(text), keys_of(" ".join(name for fact in facts for name in fact))),
     ]
     return sum(false) + sum(clumsy) / 2
-
-
-def _offers_a_choice(text: str, _: str, one: str, other: str) -> bool:
-    """Whether two values of one predicate, which both hold, are joined by "or"."""
-    either = rf"{re.escape(one)},? or (?:an? |the )?{re.escape(other)}"
-    sentences = (s for s in text.split(". ") if not re.search(r"\b(?:not?|never|cannot)\b", s))
-    return any(re.search(either, sentence, re.IGNORECASE) for sentence in sentences)
 
 
 def _is_singular(text: str, predicate: str, one: str, other: str) -> bool:

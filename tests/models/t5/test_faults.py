@@ -25,7 +25,6 @@ CLUB = [["Dunmere", "league", "Northern Counties League"], ["Dunmere", "fans", "
         (CLUB, "Dunmere, of the Northern Counties League, has 12,480.5 fans and", False),
         (FILM, "Ebb's genres are drama and comedy.", True),
         (FILM, "Ebb's genre is drama and comedy.", False),
-        (FILM, "Ebb is a comedy or a drama.", False),
         ([["Tom", "REPORTS_TO", "Mara"]], "Tom reports to Mara.", True),
         ([["Tom", "REPORTS_TO", "Mara"]], "Mara reports to Tom.", False),
         ([["Zed", "supplier", "Tarn"]], "Tarn is the supplier of Zed.", True),
