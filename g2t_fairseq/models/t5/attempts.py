@@ -80,11 +80,10 @@ def candidates(
         _Progress(graph, of_graph, list(of_graph), max(at_once, settings.n) + _RETRIES)
         for graph, of_graph in zip(graphs, plans, strict=True)
     ]
+    greedy = Search(1, replace(settings, beam=1))
     while unfinished := [state for state in states if len(state.sound) < settings.n]:
         jobs = [(s, plan) for s in unfinished if not s.drafts for plan in s.to_write(at_once)]
-        _draft(
-            codec, decode([plan for _, plan in jobs], Search(1, replace(settings, beam=1))), jobs
-        )
+        _draft(codec, decode([plan for _, plan in jobs], greedy), jobs)
         at_once = 1
         if not (chosen := [(state, state.best()) for state in unfinished if state.drafts]):
             break

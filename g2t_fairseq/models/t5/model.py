@@ -63,7 +63,7 @@ class T5Vae(Model):
         return Scored(self.network(memory, texts), self.codec.size)
 
     def search(self, graphs: Sequence[Graph], search: Search) -> Sets:
-        """Latent texts take a graph's plans in turn. No text comes twice.
+        """Latent texts take a graph's plans in turn, each with its best text that is new.
         Any other search keeps to the first plan's order, and leaves the opening to the model."""
         by_graph = [self.codec.plans(graph.facts) for graph in graphs]
         if not (search.latent and search.settings.latent_scale):
