@@ -12,6 +12,7 @@ from defusedxml.expatreader import create_parser
 from g2t_fairseq.core import limits
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.record import Record
+from g2t_fairseq.core.text import tidy
 from g2t_fairseq.io.files import Source, name_of, place
 from g2t_fairseq.io.read_typed import parse_triple
 
@@ -63,7 +64,7 @@ class _Entries(ContentHandler):
             triple = parse_triple("".join(self.content), place(self.source, self.line))
             self.fields["triples"].append(list(triple))
         elif name in _LINKS and self.fields:
-            parts = [part.strip() for part in "".join(self.content).split(" | ")]
+            parts = [tidy(part) for part in "".join(self.content).split("|")]
             if len(parts) == 3 and all(parts):  # a link is only a hint, so a broken one is skipped
                 self.fields.setdefault("name_links", []).append(parts[::2])
         elif name == "lex" and (text := "".join(self.content).strip()):

@@ -14,7 +14,7 @@ XML = """<benchmark><entries><entry eid="1">
 <lex lang="ru">Иван Петров родился в Тверской области.</lex>
 <lex lang="ru">Тверская область - родина Ивана Петрова.</lex>
 <dbpedialinks><dbpedialink>Ivan_Petrov | sameAs | Петров,_Иван_Ильич_(поэт)</dbpedialink>
-</dbpedialinks><links><link>Tver Oblast | sameAs | Тверской край / Тверская область</link>
+</dbpedialinks><links><link>Tver\xa0Oblast\xa0|sameAs | Тверской край / Тверская область</link>
 <link>broken</link></links></entry></entries></benchmark>"""
 
 
