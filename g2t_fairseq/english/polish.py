@@ -1,7 +1,6 @@
 """Small edits that a copy editor would make to a model's text. None adds or drops a fact."""
 
 import re
-from itertools import permutations
 
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.english.lexicon import word_set
@@ -55,10 +54,9 @@ def _both(sentence: str, graph: Graph) -> str:
     """Two values of one predicate both hold, so "a drama or a comedy" gets "and"."""
     if " or " not in sentence or _DENIAL.search(sentence) or " either " in sentence:
         return sentence
-    for (*this, one), (*that, other) in permutations(graph.facts, 2):
-        if this == that:
-            either = rf"({re.escape(one)},?) or (?=(?:an? |the )?{re.escape(other)})"
-            sentence = re.sub(either, r"\1 and ", sentence, flags=re.IGNORECASE)
+    for _, one, other in graph.value_pairs:
+        either = rf"({re.escape(one)},?) or (?=(?:an? |the )?{re.escape(other)})"
+        sentence = re.sub(either, r"\1 and ", sentence, flags=re.IGNORECASE)
     return sentence
 
 

@@ -168,12 +168,15 @@ def architecture(name: str, config: type[FairseqDataclass]) -> Callable[[Any], A
 def distinct_in_turn(beams: Sequence[Sequence[Text]], count: int) -> list[Text]:
     """The beams take turns, and each gives its best text that has not been taken, or else its best.
     Texts that differ only in case, commas or spacing count as one."""
-    taken: dict[str, Text] = {}
+
+    def key(text: Text) -> str:
+        return re.sub(r"[ ,]", "", text.text.lower())
+
+    taken: set[str] = set()
     chosen = []
     for beam in islice(cycle(beams), count):
-        keys = ((re.sub(r"[ ,]", "", text.text.lower()), text) for text in beam)
-        new = (taken.setdefault(key, text) for key, text in keys if key not in taken)
-        chosen.append(next(new, beam[0]))
+        chosen.append(next((text for text in beam if key(text) not in taken), beam[0]))
+        taken.add(key(chosen[-1]))
     return chosen
 
 

@@ -83,26 +83,22 @@ class Searcher:
 
     def beams(self, searches: int, scale: float, keep: int = 1) -> Sets:
         """For each graph, the best `keep` texts of each search. At scale 0, z is its mean."""
-        noise, width = self.noise(searches, scale), max(self.settings.beam, keep)
-        found = search.beam_search(
-            self.network, self.memory, noise, self.lengths, width, self.settings.length_penalty
-        )
+        found = self._searched(searches, scale, keep)
         return self.spelled([[text for beam in beams for text in beam[:keep]] for beams in found])
 
     def coded(self, count: int, scale: float) -> Sets:
         """The codes take turns, and each gives its best text that the set lacks so far."""
         searches = min(count, self.network.codes)
-        width = max(self.settings.beam, count)
-        found = search.beam_search(
-            self.network,
-            self.memory,
-            self.noise(searches, scale),
-            self.lengths,
-            width,
-            self.settings.length_penalty,
-        )
+        found = self._searched(searches, scale, count)
         by_code = [self.spelled([beams[code] for beams in found]) for code in range(searches)]
         return [distinct_in_turn(beams, count) for beams in zip(*by_code, strict=True)]
+
+    def _searched(self, searches: int, scale: float, wanted: int) -> list[list[list[Hypothesis]]]:
+        """Each graph's beams, which are wide enough to give `wanted` texts."""
+        noise, width = self.noise(searches, scale), max(self.settings.beam, wanted)
+        return search.beam_search(
+            self.network, self.memory, noise, self.lengths, width, self.settings.length_penalty
+        )
 
     def samples(self, count: int, scale: float, temperature: float, least_share: float) -> Sets:
         """For each graph, `count` sampled texts, each under a z of its own."""

@@ -10,7 +10,7 @@ from g2t_fairseq.english.articles import article_before
 from g2t_fairseq.english.forms import DEFAULT, PARTIAL_FORMS, forms_of
 from g2t_fairseq.models.cge.levi import Levi
 from g2t_fairseq.models.cge.vocabulary import EOS, GLUE, Vocabulary
-from g2t_fairseq.russian.cases import CASE_AFTER, CASES, declined, is_russian
+from g2t_fairseq.russian.cases import CASE_AFTER, declined, is_russian
 
 
 class _Spelling(NamedTuple):
@@ -35,13 +35,9 @@ def slot_forms(graph: Levi, vocabulary: Vocabulary) -> list[dict[str, str]]:
     for slot, name in enumerate(entities):
         if uses[forms[slot][DEFAULT]] > 1:
             forms[slot] = forms[slot] | {DEFAULT: name}
-        if _declines(vocabulary) and is_russian(name):
+        if vocabulary.layout.has_cases and is_russian(name):
             forms[slot] = forms[slot] | declined(forms[slot][DEFAULT])
     return forms
-
-
-def _declines(vocabulary: Vocabulary) -> bool:
-    return CASES.keys() <= vocabulary.layout.form_ids.keys()
 
 
 def encode_texts(texts: Iterable[str], graph: Levi, vocabulary: Vocabulary) -> list[list[int]]:
@@ -134,7 +130,7 @@ def decode_text(ids: list[int], graph: Levi, vocabulary: Vocabulary, english: bo
             # The model chose the article before it knew how the name would start.
             rest, space, last = text.rpartition(b" ")
             text = rest + space + article_before(name, last.decode(errors="ignore")).encode()
-        if _declines(vocabulary) and is_russian(name) and text[-1:] in (b"", b"."):
+        if vocabulary.layout.has_cases and is_russian(name) and text[-1:] in (b"", b"."):
             name = name[0].upper() + name[1:]
         text += b" " * (before != GLUE) + name.encode()
     return tidy(text.decode(errors="ignore"))

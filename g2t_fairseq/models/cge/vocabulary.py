@@ -15,6 +15,7 @@ from g2t_fairseq.core import limits
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.text import tidy, tokenise
 from g2t_fairseq.english.forms import FORMS
+from g2t_fairseq.russian.cases import CASES
 
 SPACE = "▁"
 # The first four are fairseq's, though <unk> marks a new fact here (`marks`).
@@ -46,6 +47,11 @@ class Layout:
     def form_names(self) -> dict[int, str]:
         """The form that each of those ids stands for."""
         return {index: form for form, index in self.form_ids.items()}
+
+    @cached_property
+    def has_cases(self) -> bool:
+        """Whether a model with this layout declines Russian names."""
+        return CASES.keys() <= self.form_ids.keys()
 
 
 class Vocabulary:

@@ -31,6 +31,11 @@ def in_reading_order(facts: Sequence[Triple]) -> list[list[Triple]]:
     return [main, *(group for group in groups if group is not main)]
 
 
+def plain_plan(facts: Sequence[Triple]) -> Plan:
+    """The first of `plans`, without the work of making the others."""
+    return Plan(_sentences(_runs(facts), Opening.SUBJECT), Opening.SUBJECT)
+
+
 def plans(facts: Sequence[Triple]) -> list[Plan]:
     """The plain plan, and then each time the one that least resembles those before it. Some open
     with another entity, some with a phrase such as "Founded in 1990", and some change the order."""
@@ -70,7 +75,7 @@ def plans(facts: Sequence[Triple]) -> list[Plan]:
         for at, run in enumerate(runs)
         if _is_name(*run[0][1:]) and all(p == run[0][1] or s != run[0][0] for s, p, _ in run)
     ]
-    varied = _least_alike(starting(0, Opening.SUBJECT), options)
+    varied = _least_alike(plain_plan(facts), options)
     return list(dict.fromkeys([*islice(varied, _MOST_PLANS), *last]))[:_MOST_PLANS]
 
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import groupby, permutations
+from itertools import groupby
 
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.language import ENGLISH
@@ -58,14 +58,13 @@ def _count_slips(graph: Graph, text: str) -> float:
     """One for what may make the text false, and a half for what makes it clumsy."""
     facts = graph.facts
     booleans = [(p, truth) for _, p, obj in facts if (truth := truth_of(p, obj)) is not None]
-    pairs = [(p, a, b) for (s, p, a), (*same, b) in permutations(facts, 2) if same == [s, p]]
     false = [
         *(contradicts(text, predicate, truth) for predicate, truth in booleans),
         *(_reverses(text, fact, graph) for fact in facts),
         len(inexact_names(graph, text)),
     ]
     clumsy = [
-        any(_is_singular(text, *values) for values in pairs),
+        any(_is_singular(text, *values) for values in graph.value_pairs),
         bool(booleans and _BARE_BOOLEAN.search(text)),
         len(_doubled(text) - _doubled(" / ".join(graph.entities))),
         _loops(keys_of(text), keys_of(" ".join(name for fact in facts for name in fact))),

@@ -16,7 +16,7 @@ from scipy.sparse import csr_matrix
 
 from g2t_fairseq.core.record import Triple
 from g2t_fairseq.english.predicates import role_of
-from g2t_fairseq.models.t5.orders import plans
+from g2t_fairseq.models.t5.orders import plain_plan
 from g2t_fairseq.models.t5.plans import Opening, Plan
 
 _WIDTH = 24  # of the search for likely plans
@@ -152,7 +152,7 @@ class _Graph:
     Their names are part of a trained model."""
 
     def __init__(self, facts: Sequence[Triple]) -> None:
-        self.facts, self.by_rules = facts, steps_of(plans(facts)[0], facts)
+        self.facts, self.by_rules = facts, steps_of(plain_plan(facts), facts)
         self.roles = [role_of(predicate, obj).name for _, predicate, obj in facts]
         subjects, objects = {s for s, _, _ in facts}, {o for _, _, o in facts}
         self.shapes = [f"{s in objects:d}{o in subjects:d}" for s, _, o in facts]
