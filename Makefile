@@ -13,7 +13,7 @@ gpu-check: setup
 	  torch.cuda.is_available() or sys.exit(f"torch {torch.__version__} sees no GPU"); \
 	  print(torch.cuda.get_device_name(), "with torch", torch.__version__)'
 	.venv/bin/python -m pytest -m cuda tests/tasks tests/models
-	.venv/bin/python benchmarks/speed.py --only train --corpus examples/prose/data
+	.venv/bin/python -m benchmarks.speed.compact --only train --corpus examples/prose/data
 
 setup:
 	@.build/venv.sh dev,coherence,plot

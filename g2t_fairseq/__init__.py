@@ -9,8 +9,8 @@ __version__ = "0.1.0"
 
 _PUBLIC = {
     "InputError": "core.errors",
-    "Describer": "describer",
-    "read_graphs": "io.readers",
+    "Describer": "describing.describer",
+    "read_graphs": "graphs.readers",
     "check": "checking",
     "finetune": "finetuning",
     "prepare": "preparation",

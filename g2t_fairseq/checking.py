@@ -8,7 +8,7 @@ from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.record import checked_texts, checked_triples
 from g2t_fairseq.faithfulness.checker import Checker
 from g2t_fairseq.faithfulness.verdict import UNREAD, Finding, unread_note
-from g2t_fairseq.io.read_wording import read_wording
+from g2t_fairseq.wording.file import read_wording
 
 _log = logging.getLogger(__name__)
 

@@ -10,12 +10,12 @@ from tqdm import tqdm
 
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.record import to_json
-from g2t_fairseq.io.files import ENCODING, Source
-from g2t_fairseq.io.outputs import checked_output
-from g2t_fairseq.io.readers import read_graphs
+from g2t_fairseq.graphs.readers import read_graphs
 from g2t_fairseq.preparation import prepare
+from g2t_fairseq.storage.files import ENCODING, Source
+from g2t_fairseq.storage.outputs import checked_output
+from g2t_fairseq.storage.shipped import FilePath, model_path
 from g2t_fairseq.tasks.checkpoint import export, read_checkpoint
-from g2t_fairseq.tasks.shipped import FilePath, model_path
 
 # Small batches and a low rate: the model should take the style, and keep what it knows.
 _BATCH = 4

@@ -7,13 +7,13 @@ from pathlib import Path
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.language import guess_language, language_code
 from g2t_fairseq.core.record import Record
-from g2t_fairseq.io.corpus import category_of, read_corpus, seen_and_unseen
-from g2t_fairseq.io.files import ENCODING
-from g2t_fairseq.io.outputs import checked_output
-from g2t_fairseq.io.prepared import write_prepared
-from g2t_fairseq.models.cge.pairs import Pair, learn_vocabulary
-from g2t_fairseq.models.cge.vocabulary import Vocabulary
-from g2t_fairseq.tasks.shipped import model_path
+from g2t_fairseq.models.cge.encoding.pairs import Pair, learn_vocabulary
+from g2t_fairseq.models.cge.encoding.vocabulary import Vocabulary
+from g2t_fairseq.storage.files import ENCODING
+from g2t_fairseq.storage.outputs import checked_output
+from g2t_fairseq.storage.prepared import write_prepared
+from g2t_fairseq.storage.shipped import model_path
+from g2t_fairseq.testsets.corpus import category_of, read_corpus, seen_and_unseen
 
 
 def prepare(

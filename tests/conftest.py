@@ -7,9 +7,9 @@ from filelock import FileLock
 from hypothesis import Phase, settings
 from support import SAMPLE, TRAIN, g2t, run
 
-from g2t_fairseq.io.prepared import Prepared
-from g2t_fairseq.models.cge.pairs import Pair
-from g2t_fairseq.models.cge.vocabulary import Vocabulary
+from g2t_fairseq.models.cge.encoding.pairs import Pair
+from g2t_fairseq.models.cge.encoding.vocabulary import Vocabulary
+from g2t_fairseq.storage.prepared import Prepared
 
 settings.register_profile(
     "seeded",

@@ -110,15 +110,15 @@ def logged(output, channel):
 
 
 def cge_codec(vocabulary, language="en", known=None):
-    from g2t_fairseq.models.cge.codec import CgeCodec
-    from g2t_fairseq.models.cge.known import Known
+    from g2t_fairseq.models.cge.encoding.codec import CgeCodec
+    from g2t_fairseq.models.cge.encoding.known import Known
 
     return CgeCodec(language, vocabulary, known or Known(), largest_graph=7)
 
 
 def levi_of(triples, vocabulary):
     from g2t_fairseq.core.graph import named
-    from g2t_fairseq.models.cge.levi import from_facts
+    from g2t_fairseq.models.cge.encoding.levi import from_facts
 
     return from_facts(named(triples), vocabulary)
 

@@ -10,7 +10,7 @@ from typing import Any
 from g2t_fairseq import InputError, check, read_graphs
 from g2t_fairseq.core.record import Record, to_json
 from g2t_fairseq.english.lexicon import GENDERED
-from g2t_fairseq.io.corpus import read_corpus
+from g2t_fairseq.testsets.corpus import read_corpus
 
 DATA = Path(__file__).parent / "data"
 Rows = list[dict[str, Any]]

@@ -16,8 +16,8 @@ from rows import LANGUAGES, ROWS, UPDATES, is_the_papers, starts_from, training_
 
 from g2t_fairseq import read_graphs
 from g2t_fairseq.core.record import to_json
-from g2t_fairseq.io.files import ENCODING, replacing
-from g2t_fairseq.io.text_files import read_column
+from g2t_fairseq.storage.files import ENCODING, replacing
+from g2t_fairseq.testsets.text_files import read_column
 
 _ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",  # so that a run's figures do not depend on the number of cores

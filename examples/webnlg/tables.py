@@ -14,14 +14,14 @@ from rows import HERE, LANGUAGES, METRICS, PUBLISHED, PUBLISHED_MISTAKES, ROWS
 
 from g2t_fairseq import InputError, check
 from g2t_fairseq.core.record import Record
-from g2t_fairseq.io.corpus import read_corpus, seen_and_unseen
-from g2t_fairseq.io.files import ENCODING
-from g2t_fairseq.io.text_files import Column, Entry, read_column
-from g2t_fairseq.io.text_sets import align
 from g2t_fairseq.metrics.bootstrap import estimates
 from g2t_fairseq.metrics.catalogue import METRICS as CATALOGUE
 from g2t_fairseq.metrics.protocols import PAPER
 from g2t_fairseq.metrics.statistics import scores_of, statistics
+from g2t_fairseq.storage.files import ENCODING
+from g2t_fairseq.testsets.corpus import read_corpus, seen_and_unseen
+from g2t_fairseq.testsets.text_files import Column, Entry, read_column
+from g2t_fairseq.testsets.text_sets import align
 
 # Each tests a claim of the paper's, or of ours.
 PAIRS = (

@@ -11,8 +11,8 @@ from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.record import Record, to_json, updated
 from g2t_fairseq.core.text import tidy
 from g2t_fairseq.faithfulness.verdict import KINDS, UNREAD, explain, record_fields, unread_note
-from g2t_fairseq.io.read_wording import read_wording, warning_of_unused
-from g2t_fairseq.io.readers import read_graphs
+from g2t_fairseq.graphs.readers import read_graphs
+from g2t_fairseq.wording.file import read_wording, warning_of_unused
 
 _AT_ONCE = 64  # graphs
 
@@ -75,8 +75,8 @@ def run(args: argparse.Namespace) -> int:
 
 def _lined_up(args: argparse.Namespace) -> Iterator[Record]:
     """A record for each graph of --ref, with its texts from FILE."""
-    from g2t_fairseq.io.text_files import read_column
-    from g2t_fairseq.io.text_sets import align
+    from g2t_fairseq.testsets.text_files import read_column
+    from g2t_fairseq.testsets.text_sets import align
 
     if args.references:
         raise InputError("--references checks the references of FILE, and so takes no --ref")

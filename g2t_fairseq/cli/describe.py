@@ -16,14 +16,14 @@ from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.record import Record, Triple, to_json
 from g2t_fairseq.core.settings import STRATEGIES, Settings
 from g2t_fairseq.core.text import tidy
-from g2t_fairseq.io.files import is_stream, replacing
-from g2t_fairseq.io.outputs import checked_output
-from g2t_fairseq.io.read_wording import read_wording, warning_of_unused
-from g2t_fairseq.io.readers import FORMATS, records_of
-from g2t_fairseq.io.reading import Reading
-from g2t_fairseq.io.resuming import ResumableOutput, Spool
-from g2t_fairseq.io.selection import CHOICES, Selection
-from g2t_fairseq.tasks.shipped import DEFAULT, SHIPPED
+from g2t_fairseq.graphs.entities.selection import CHOICES, Selection
+from g2t_fairseq.graphs.readers import FORMATS, records_of
+from g2t_fairseq.graphs.reading import Reading
+from g2t_fairseq.storage.files import is_stream, replacing
+from g2t_fairseq.storage.outputs import checked_output
+from g2t_fairseq.storage.resuming import ResumableOutput, Spool
+from g2t_fairseq.storage.shipped import DEFAULT, SHIPPED
+from g2t_fairseq.wording.file import read_wording, warning_of_unused
 
 _LARGE = 500  # facts in one graph
 _OPTIONS = {
@@ -112,7 +112,7 @@ def run(args: argparse.Namespace) -> None:
             records = spool = Spool(records, stack.enter_context(TemporaryFile()))
 
         from g2t_fairseq.decoding.joining import record_fields
-        from g2t_fairseq.describer import (
+        from g2t_fairseq.describing.describer import (
             GRAPHS_AT_ONCE,
             Describer,
             checker_of,

@@ -3,7 +3,7 @@
 import argparse
 
 from g2t_fairseq.core.language import ENGLISH
-from g2t_fairseq.tasks.shipped import DEFAULT, SHIPPED
+from g2t_fairseq.storage.shipped import DEFAULT, SHIPPED
 
 CHECKER = "checker"
 
@@ -18,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from g2t_fairseq.describer import Describer, checker_of
+    from g2t_fairseq.describing.describer import Describer, checker_of
     from g2t_fairseq.faithfulness.checker import Checker
 
     for name in args.names or [DEFAULT]:

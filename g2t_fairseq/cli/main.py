@@ -23,7 +23,7 @@ from g2t_fairseq.cli import (
 )
 from g2t_fairseq.cli.options import add_encoding
 from g2t_fairseq.core.errors import InputError
-from g2t_fairseq.io.files import ENCODING
+from g2t_fairseq.storage.files import ENCODING
 
 # A command's file imports what is slow to load inside its `run`.
 COMMANDS = {

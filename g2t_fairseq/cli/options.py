@@ -8,8 +8,8 @@ from typing import Any
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.settings import CHECKERS
 from g2t_fairseq.core.text import tidy
-from g2t_fairseq.io.files import ENCODING
 from g2t_fairseq.metrics.catalogue import DEFAULT, METRICS
+from g2t_fairseq.storage.files import ENCODING
 
 
 def add_encoding(parser: argparse.ArgumentParser, default: str = ENCODING) -> None:
@@ -85,7 +85,7 @@ def add_coherence(parser: argparse.ArgumentParser) -> None:
 
 def read_systems(args: argparse.Namespace, systems: dict[str, list[str]]) -> Any:
     """The systems' texts, lined up with what `add_scoring`'s flags name."""
-    from g2t_fairseq.io.text_sets import read_test_set
+    from g2t_fairseq.testsets.text_sets import read_test_set
 
     found = read_test_set(
         systems, args.ref or [], lang=args.lang, grouped=args.ref_groups, encoding=args.encoding
@@ -109,7 +109,7 @@ def note(args: argparse.Namespace, message: str) -> None:
 
 def named_files(words: list[str]) -> dict[str, list[str]]:
     """The systems that words such as NAME=FILE,FILE give. A bare FILE names its system."""
-    from g2t_fairseq.io.text_sets import system_names
+    from g2t_fairseq.testsets.text_sets import system_names
 
     parsed = [_name_and_files(word) for word in words]
     defaults = iter(system_names([files[0] for given, files in parsed if not tidy(given)]))

@@ -4,10 +4,10 @@ import argparse
 import sys
 
 from g2t_fairseq.core.language import language_code
-from g2t_fairseq.io.corpus import find_corpus
-from g2t_fairseq.io.prepared import Prepared
-from g2t_fairseq.models.cge.pairs import MERGES, MERGES_OF_OTHER_SCRIPTS
+from g2t_fairseq.models.cge.encoding.pairs import MERGES, MERGES_OF_OTHER_SCRIPTS
 from g2t_fairseq.preparation import prepare
+from g2t_fairseq.storage.prepared import Prepared
+from g2t_fairseq.testsets.corpus import find_corpus
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -6,8 +6,8 @@ import sys
 
 from g2t_fairseq.cli.describe import add_model_arguments
 from g2t_fairseq.core.errors import InputError
-from g2t_fairseq.io.read_wording import read_wording
 from g2t_fairseq.server.capacity import Capacity
+from g2t_fairseq.wording.file import read_wording
 
 _LIMITS = {
     "body": "bytes in a request",
@@ -43,7 +43,7 @@ def run(args: argparse.Namespace) -> None:
         raise InputError(f"cannot listen on {args.host}, port {args.port}: {error}") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
-    from g2t_fairseq.describer import Describer
+    from g2t_fairseq.describing.describer import Describer
     from g2t_fairseq.server.app import create_app
 
     with listener:

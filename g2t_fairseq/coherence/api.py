@@ -16,8 +16,8 @@ from g2t_fairseq.coherence.training import Trainer
 from g2t_fairseq.core import limits
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.record import checked_triples
-from g2t_fairseq.io.files import ENCODING, Source
-from g2t_fairseq.io.outputs import checked_output
+from g2t_fairseq.storage.files import ENCODING, Source
+from g2t_fairseq.storage.outputs import checked_output
 
 Triples = Sequence[Sequence[str]]
 

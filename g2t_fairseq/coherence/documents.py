@@ -11,8 +11,8 @@ from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.graph import named
 from g2t_fairseq.core.record import Record, Triple
 from g2t_fairseq.core.text import tidy
-from g2t_fairseq.io.files import Source, name_of, place, read_lines, suffix_of
-from g2t_fairseq.io.read_json import JSON_START, read_json
+from g2t_fairseq.graphs.formats.records import JSON_START, read_json
+from g2t_fairseq.storage.files import Source, name_of, place, read_lines, suffix_of
 
 Text = str | Sequence[str]  # running text, or its sentences
 

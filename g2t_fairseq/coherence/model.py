@@ -14,8 +14,8 @@ from g2t_fairseq.coherence.grid import Grid, GridSettings
 from g2t_fairseq.coherence.lsa import Lsa
 from g2t_fairseq.coherence.sentences import Sentence
 from g2t_fairseq.core.errors import InputError
-from g2t_fairseq.io.files import replacing
-from g2t_fairseq.io.stored import COHERENCE_MODEL
+from g2t_fairseq.storage.files import replacing
+from g2t_fairseq.storage.stored import COHERENCE_MODEL
 
 SHIPPED = Path(__file__).parents[1] / "pretrained" / "coherence-en.json"
 

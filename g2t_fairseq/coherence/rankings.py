@@ -16,7 +16,7 @@ from g2t_fairseq.coherence.documents import (
 from g2t_fairseq.coherence.sentences import Sentence
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.record import Record
-from g2t_fairseq.io.files import Source, name_of
+from g2t_fairseq.storage.files import Source, name_of
 
 SHUFFLES = 20
 

@@ -7,7 +7,6 @@ from itertools import islice
 import torch
 
 from g2t_fairseq.core.graph import Graph
-from g2t_fairseq.core.parts import halves
 from g2t_fairseq.core.record import Triple
 from g2t_fairseq.core.settings import Settings
 from g2t_fairseq.decoding.penalties import requested_penalties
@@ -18,6 +17,7 @@ from g2t_fairseq.faithfulness.exactness import inexact_names
 from g2t_fairseq.faithfulness.verdict import Verdict
 from g2t_fairseq.models.penalties import is_finished
 from g2t_fairseq.models.protocol import Model, Sets, Text
+from g2t_fairseq.planning.parts import halves
 
 # Another try is cheap and a false text is not, so this is stricter than `check`. It is set on dev.
 DOUBT = 0.1

@@ -12,7 +12,7 @@ from g2t_fairseq.metrics.statistics import pairwise_bleu
 from g2t_fairseq.models.protocol import Penalty, Pool, Sets, Text
 
 # Multi-Score alone would buy variety with quality, so each member's expected BLEU counts too.
-# benchmarks/select_weight.py sets this on dev.
+# benchmarks/quality/select_weight.py sets this on dev.
 MEMBER_BLEU_WEIGHT = 0.4
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from g2t_fairseq.english.articles import article_before
 from g2t_fairseq.english.forms import DEFAULT, forms_of
-from g2t_fairseq.english.wording import Use, Wording
+from g2t_fairseq.english.usage import Use, Wording
 
 DATE_FORMS = ("month_day", "month_day", "day_month", "month_nth", "nth_month")
 

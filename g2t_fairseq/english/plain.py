@@ -1,7 +1,7 @@
 """Plain sentences, which say one fact in its own words and so are true by construction.
 
 The learned checker was trained on these sentences as its claims, so a change here calls for a new
-run of benchmarks/checker_quality.py.
+run of benchmarks/quality/checker.py.
 """
 
 import re
@@ -10,8 +10,8 @@ from g2t_fairseq.core.record import Triple
 from g2t_fairseq.english.articles import article_before
 from g2t_fairseq.english.booleans import truth_of
 from g2t_fairseq.english.lexicon import word_set
+from g2t_fairseq.english.usage import Use, is_participle, is_plural, is_verb, wording
 from g2t_fairseq.english.values import plain_predicate, plain_value, with_unit
-from g2t_fairseq.english.wording import Use, is_participle, is_plural, is_verb, wording
 
 _IS_A = ("type", "rdf type", "instance of", "is a", "is an", "a")
 _MODALS = word_set("can may must will should")

@@ -4,7 +4,7 @@ import re
 
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.english.lexicon import word_set
-from g2t_fairseq.english.wording import is_participle, is_verb
+from g2t_fairseq.english.usage import is_participle, is_verb
 
 _SENTENCE_END = re.compile(r"(?<=\.) (?=[A-Z])")
 # After one of these, a second verb may have another subject than the first.

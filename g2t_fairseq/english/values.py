@@ -6,7 +6,7 @@ from g2t_fairseq.core.names import predicate_name
 from g2t_fairseq.english.booleans import truth_of
 from g2t_fairseq.english.forms import MONTHS, forms_of
 from g2t_fairseq.english.lexicon import word_set
-from g2t_fairseq.english.wording import Use, wording
+from g2t_fairseq.english.usage import Use, wording
 
 _MONTH = re.compile(r"(\d{4})-(0[1-9]|1[0-2])", re.ASCII)
 _MOMENT = re.compile(r"(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(?::00|(:\d\d))?(?:\.0+)?(Z?)", re.ASCII)

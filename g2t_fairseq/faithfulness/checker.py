@@ -12,10 +12,10 @@ from g2t_fairseq.core.errors import InputError, ModelUnavailable
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.language import ENGLISH, language_code
 from g2t_fairseq.core.settings import CHECKERS
-from g2t_fairseq.english.phrasebook import Phrasebook
 from g2t_fairseq.english.recognition import is_english, words_in
 from g2t_fairseq.faithfulness.rules import NameRules
 from g2t_fairseq.faithfulness.verdict import UNREAD, Case, Finding, Verdict
+from g2t_fairseq.wording.phrasebook import Phrasebook
 
 _AT_ONCE = 256  # texts
 _MANY = 500  # texts, from which a terminal gets a progress bar

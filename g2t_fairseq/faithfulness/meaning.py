@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from g2t_fairseq.english.phrasebook import Phrasebook
 from g2t_fairseq.faithfulness.learned.reader import Answer, Question, Reader
 from g2t_fairseq.faithfulness.passages import Passage, passages
 from g2t_fairseq.faithfulness.verdict import Case, Finding, Verdict
+from g2t_fairseq.wording.phrasebook import Phrasebook
 
-# These flag about 8% of the true dev texts: see `benchmarks/checker_quality.py --split dev`.
+# These flag about 8% of the true dev texts: see `benchmarks/quality/checker.py --split dev`.
 STATED = 0.1  # the probability from which a fact counts as stated
 PARAPHRASED = 0.8  # the same, if the rules miss one of its names
 SAYS_MORE = 0.8

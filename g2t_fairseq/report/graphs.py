@@ -8,10 +8,10 @@ import numpy as np
 
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.faithfulness.verdict import KINDS, Verdict, explain
-from g2t_fairseq.io.text_sets import AlignedTexts
 from g2t_fairseq.metrics.multi_score import best_matching
 from g2t_fairseq.metrics.protocols import Protocol
 from g2t_fairseq.metrics.statistics import pairwise_bleus
+from g2t_fairseq.testsets.text_sets import AlignedTexts
 
 Card = dict[str, Any]
 Verdicts = Sequence[Sequence[Sequence[Verdict]]]  # by system, graph and text

@@ -5,12 +5,12 @@ from dataclasses import asdict
 from typing import Any
 
 from g2t_fairseq.faithfulness.verdict import Verdict, is_read
-from g2t_fairseq.io.text_sets import AlignedTexts
 from g2t_fairseq.metrics.bootstrap import Resampled
 from g2t_fairseq.metrics.breakdown import Groups, by_category, by_size
 from g2t_fairseq.metrics.catalogue import DEFAULT, METRICS, metric_keys
 from g2t_fairseq.metrics.comparison import SIGNIFICANT, best_systems
 from g2t_fairseq.metrics.measurement import Measurement
+from g2t_fairseq.testsets.text_sets import AlignedTexts
 
 
 def overview(

@@ -11,15 +11,15 @@ from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.faithfulness.checker import Checker
 from g2t_fairseq.faithfulness.verdict import UNREAD, Verdict, is_read
-from g2t_fairseq.io.files import ENCODING, Source, name_of, replacing
-from g2t_fairseq.io.outputs import checked_output
-from g2t_fairseq.io.text_sets import AlignedTexts, read_test_set, system_names
 from g2t_fairseq.metrics.bootstrap import RESAMPLES
 from g2t_fairseq.metrics.comparison import FEW_GRAPHS, FEW_GRAPHS_NOTE, SIGNIFICANT
 from g2t_fairseq.metrics.protocols import protocol_named
 from g2t_fairseq.report.drawing import drawing_html
 from g2t_fairseq.report.graphs import add_coherence, fault_rates, graph_cards
 from g2t_fairseq.report.overview import overview
+from g2t_fairseq.storage.files import ENCODING, Source, name_of, replacing
+from g2t_fairseq.storage.outputs import checked_output
+from g2t_fairseq.testsets.text_sets import AlignedTexts, read_test_set, system_names
 
 _FOREIGN = "The texts are not checked for faults, because the check reads English only."
 _log = logging.getLogger(__name__)

@@ -19,10 +19,10 @@ from g2t_fairseq.core.graph import Graph, named
 from g2t_fairseq.core.record import Record, to_json, updated
 from g2t_fairseq.core.settings import Settings
 from g2t_fairseq.decoding import joining
-from g2t_fairseq.describer import Describer, asked_checker, checker_of, language_of
+from g2t_fairseq.describing.describer import Describer, asked_checker, checker_of, language_of
 from g2t_fairseq.faithfulness import verdict
-from g2t_fairseq.io.readers import FORMATS, records_in
-from g2t_fairseq.io.reading import Reading
+from g2t_fairseq.graphs.readers import FORMATS, records_in
+from g2t_fairseq.graphs.reading import Reading
 from g2t_fairseq.report.drawing import drawing_html
 from g2t_fairseq.server.batcher import Batcher, QueueFull
 from g2t_fairseq.server.bodies import (

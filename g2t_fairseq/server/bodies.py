@@ -8,8 +8,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.settings import Settings
-from g2t_fairseq.io.read_json import json_items
-from g2t_fairseq.io.selection import CHOICES, Selection
+from g2t_fairseq.graphs.entities.selection import CHOICES, Selection
+from g2t_fairseq.graphs.formats.records import json_items
 
 REQUEST = "the request"
 _TRIPLES = [["Ada_Lovelace", "birthPlace", "London"]]

@@ -11,14 +11,14 @@ from omegaconf import open_dict
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.settings import Settings
 from g2t_fairseq.criterions.kl_threshold import KlThresholdConfig
-from g2t_fairseq.io.files import replacing
-from g2t_fairseq.io.outputs import checked_output
-from g2t_fairseq.io.stored import CHECKPOINT
 from g2t_fairseq.models.codec import Codec
 from g2t_fairseq.models.families import ARCHITECTURES, codec_class
 from g2t_fairseq.models.protocol import Model
+from g2t_fairseq.storage.files import replacing
+from g2t_fairseq.storage.outputs import checked_output
+from g2t_fairseq.storage.shipped import SHIPPED, FilePath, model_path
+from g2t_fairseq.storage.stored import CHECKPOINT
 from g2t_fairseq.tasks.config import GraphToTextConfig
-from g2t_fairseq.tasks.shipped import SHIPPED, FilePath, model_path
 
 
 class Checkpoint(NamedTuple):

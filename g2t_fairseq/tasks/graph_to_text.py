@@ -15,13 +15,13 @@ from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.settings import Settings
 from g2t_fairseq.decoding.strategies import check_models
-from g2t_fairseq.io.prepared import Prepared
-from g2t_fairseq.io.read_json import read_json
-from g2t_fairseq.io.read_typed import parse_graph
+from g2t_fairseq.graphs.formats.lines import parse_graph
+from g2t_fairseq.graphs.formats.records import read_json
 from g2t_fairseq.models.codec import Codec
 from g2t_fairseq.models.dictionary import GraphDictionary, TextDictionary
 from g2t_fairseq.models.precision import autocast
 from g2t_fairseq.models.protocol import Model
+from g2t_fairseq.storage.prepared import Prepared
 from g2t_fairseq.tasks import validation
 from g2t_fairseq.tasks.checkpoint import read_checkpoint, stored_codec, task_state
 from g2t_fairseq.tasks.config import GraphToTextConfig, strategy_of

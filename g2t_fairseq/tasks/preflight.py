@@ -12,8 +12,8 @@ from fairseq.dataclass.initialize import add_defaults
 from omegaconf import open_dict
 
 from g2t_fairseq.core.errors import InputError
-from g2t_fairseq.io.prepared import Prepared
 from g2t_fairseq.models.families import ARCHITECTURES
+from g2t_fairseq.storage.prepared import Prepared
 from g2t_fairseq.tasks.checkpoint import Checkpoint, read_checkpoint, require_one_dictionary
 from g2t_fairseq.tasks.search_flags import check_search, flag
 from g2t_fairseq.tasks.validation import METRICS

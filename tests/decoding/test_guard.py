@@ -4,11 +4,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from g2t_fairseq.core.graph import Graph
-from g2t_fairseq.core.parts import halves
 from g2t_fairseq.core.settings import Settings
 from g2t_fairseq.decoding.guard import Guard
 from g2t_fairseq.faithfulness.checker import RULES
 from g2t_fairseq.models.protocol import Model, Text
+from g2t_fairseq.planning.parts import halves
 
 FACTS = (("Zed", "home", "Oslo"), ("Zed", "pet", "Rex"), ("Rex", "breed", "Pug"))
 

@@ -5,9 +5,9 @@ from support import cge_codec
 
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.decoding.select import select
-from g2t_fairseq.models.cge.known import Known
-from g2t_fairseq.models.cge.penalties import penalties
-from g2t_fairseq.models.cge.vocabulary import Vocabulary
+from g2t_fairseq.models.cge.encoding.known import Known
+from g2t_fairseq.models.cge.encoding.vocabulary import Vocabulary
+from g2t_fairseq.models.cge.search.penalties import penalties
 from g2t_fairseq.models.protocol import Pool, Text
 
 BORN = ("Zed", "birthPlace", "Quenby")

@@ -9,8 +9,8 @@ from g2t_fairseq import InputError
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.settings import STRATEGIES, Settings
 from g2t_fairseq.decoding.strategies import generate
-from g2t_fairseq.models.cge import search
-from g2t_fairseq.models.cge.searcher import Searcher
+from g2t_fairseq.models.cge.search import beams as search
+from g2t_fairseq.models.cge.search.searcher import Searcher
 from g2t_fairseq.models.packing import batch_texts
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from g2t_fairseq.core.graph import named
-from g2t_fairseq.english.phrasebook import Phrasebook
+from g2t_fairseq.wording.phrasebook import Phrasebook
 
 
 @pytest.mark.parametrize(

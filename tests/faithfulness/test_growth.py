@@ -3,8 +3,8 @@
 import sys
 
 import pytest
-from check_growth import KINDS, example
 
+from benchmarks.speed.check_growth import KINDS, example
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.english import lexicon
 from g2t_fairseq.english.booleans import places_of, stems_in, stems_of

@@ -1,11 +1,11 @@
 from functools import partial
 
 import pytest
-from faithfulness import measure
 from support import DATA, assert_refused, g2t, needs_data, parse_records, write_records
 
 import g2t_fairseq
-from g2t_fairseq.io.corpus import read_corpus
+from benchmarks.quality.rules import measure
+from g2t_fairseq.testsets.corpus import read_corpus
 
 check = partial(g2t_fairseq.check, checker="rules")
 GRAPH = [["Mirela_Vantrook", "birthPlace", "Quenby"], ["Mirela_Vantrook", "employer", "Oxbow"]]

@@ -17,7 +17,7 @@ from support import (
     write_records,
 )
 
-from g2t_fairseq.io.corpus import read_corpus, seen_and_unseen
+from g2t_fairseq.testsets.corpus import read_corpus, seen_and_unseen
 
 EXAMPLE = ROOT / "examples" / "webnlg"
 

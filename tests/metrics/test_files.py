@@ -7,7 +7,7 @@ from sacrebleu.metrics import BLEU
 from support import assert_refused, g2t
 
 from g2t_fairseq import read_graphs
-from g2t_fairseq.io.corpus import read_corpus
+from g2t_fairseq.testsets.corpus import read_corpus
 
 BORN, PLAYS = "Ines Varga was born in Sopron.", '"Dunmere" plays at Holt Park, Quenby.'
 OTHER, IRISH = "Sopron is where Ines Varga was born.", "Rugadh Ines Varga i Sopron."

@@ -5,9 +5,9 @@ from itertools import permutations
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from plain_scores import plain_scores
 from support import DATA, assert_refused, g2t, needs_data, run, write_records
 
+from benchmarks.speed.plain_scores import plain_scores
 from g2t_fairseq import InputError, multi_score, score
 
 NAMES = ("bleu", "chrf", "ms_bleu", "ms_chrf", "self_bleu")

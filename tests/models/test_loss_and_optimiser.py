@@ -5,7 +5,7 @@ from torch.nn import functional
 from torch.testing import assert_close
 
 from g2t_fairseq.criterions.kl_threshold import KlThresholdCrossEntropy, SmoothedCrossEntropy
-from g2t_fairseq.models.cge.latent import Gaussian
+from g2t_fairseq.models.cge.network.latent import Gaussian
 from g2t_fairseq.models.protocol import Scored
 from g2t_fairseq.optim.muon import Muon, orthogonalise
 

@@ -5,8 +5,8 @@ from torch.nn import functional
 from torch.testing import assert_close
 from torch.utils._python_dispatch import TorchDispatchMode
 
-from g2t_fairseq.models.cge.batch import batch_graphs, graph_arrays
-from g2t_fairseq.models.cge.vocabulary import EOS
+from g2t_fairseq.models.cge.encoding.batch import batch_graphs, graph_arrays
+from g2t_fairseq.models.cge.encoding.vocabulary import EOS
 from g2t_fairseq.models.packing import batch_texts
 from g2t_fairseq.models.precision import autocast
 

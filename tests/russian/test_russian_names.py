@@ -2,12 +2,12 @@ import pytest
 from support import assert_refused, g2t, write_records
 
 from g2t_fairseq import Describer, read_graphs
-from g2t_fairseq.io.prepared import Prepared
-from g2t_fairseq.models.cge.pairs import Pair
-from g2t_fairseq.models.cge.slots import decode_text
-from g2t_fairseq.models.cge.vocabulary import Vocabulary
+from g2t_fairseq.models.cge.encoding.pairs import Pair
+from g2t_fairseq.models.cge.encoding.slots import decode_text
+from g2t_fairseq.models.cge.encoding.vocabulary import Vocabulary
 from g2t_fairseq.russian.cases import declined
-from g2t_fairseq.tasks.shipped import SHIPPED
+from g2t_fairseq.storage.prepared import Prepared
+from g2t_fairseq.storage.shipped import SHIPPED
 
 XML = """<benchmark><entries><entry eid="1">
 <modifiedtripleset><mtriple>Ivan_Petrov | birthPlace | Tver_Oblast</mtriple></modifiedtripleset>

@@ -25,7 +25,7 @@ from support import (
 )
 
 from g2t_fairseq import InputError
-from g2t_fairseq.tasks.shipped import SHIPPED
+from g2t_fairseq.storage.shipped import SHIPPED
 
 STORED = ROOT / "tests" / "released" / "stored"
 GENERATE = ["generate", STORED / "prepared", *PLUGIN, "--path", STORED / "exported.pt"]

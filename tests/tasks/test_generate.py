@@ -19,7 +19,7 @@ from support import (
 
 from g2t_fairseq import InputError
 from g2t_fairseq.core.names import entity_name
-from g2t_fairseq.io.prepared import Prepared
+from g2t_fairseq.storage.prepared import Prepared
 from g2t_fairseq.tasks.checkpoint import read_checkpoint
 
 

@@ -6,8 +6,6 @@ from argparse import Namespace
 
 import pytest
 import torch
-from sides import Side
-from step_counts import count_update
 from support import (
     BIN,
     PLUGIN,
@@ -23,6 +21,9 @@ from support import (
     write_records,
 )
 from torch.testing import assert_close
+
+from benchmarks.speed.sides import Side
+from benchmarks.speed.step_counts import count_update
 
 cuda = pytest.mark.cuda
 

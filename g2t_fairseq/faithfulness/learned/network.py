@@ -12,8 +12,8 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-from g2t_fairseq.core.hub import Pretrained
 from g2t_fairseq.faithfulness.learned.layout import TEXT, Batch, visible
+from g2t_fairseq.storage.hub import Pretrained
 
 _ADAPTED = (
     *(f"attention.self.{part}_proj" for part in ("query", "key", "value")),

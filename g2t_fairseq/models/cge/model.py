@@ -6,14 +6,15 @@ from typing import Any
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.settings import Settings
-from g2t_fairseq.models.cge import config, lone_fact
-from g2t_fairseq.models.cge.batch import GraphBatch
-from g2t_fairseq.models.cge.codec import CgeCodec
-from g2t_fairseq.models.cge.codes import MOST_CODES
-from g2t_fairseq.models.cge.network import Network
-from g2t_fairseq.models.cge.penalties import penalties
-from g2t_fairseq.models.cge.searcher import MAX_LENGTH, Searcher, graph_random, longest_text
-from g2t_fairseq.models.cge.stepwise import StepwiseDecoder, StepwiseEncoder
+from g2t_fairseq.models.cge import config
+from g2t_fairseq.models.cge.encoding.batch import GraphBatch
+from g2t_fairseq.models.cge.encoding.codec import CgeCodec
+from g2t_fairseq.models.cge.network.codes import MOST_CODES
+from g2t_fairseq.models.cge.network.network import Network
+from g2t_fairseq.models.cge.search import lone_fact
+from g2t_fairseq.models.cge.search.penalties import penalties
+from g2t_fairseq.models.cge.search.searcher import MAX_LENGTH, Searcher, graph_random, longest_text
+from g2t_fairseq.models.cge.search.stepwise import StepwiseDecoder, StepwiseEncoder
 from g2t_fairseq.models.fairseq_search import dropping_out, fairseq_search
 from g2t_fairseq.models.packing import TextBatch
 from g2t_fairseq.models.protocol import (

@@ -26,14 +26,14 @@ from g2t_fairseq.models.protocol import (
     distinct_in_turn,
     joined,
 )
-from g2t_fairseq.models.t5.attempts import candidates
-from g2t_fairseq.models.t5.codec import Source, T5Codec
 from g2t_fairseq.models.t5.config import T5Config
-from g2t_fairseq.models.t5.network import Network, Prompts
-from g2t_fairseq.models.t5.penalties import faults, later_place
-from g2t_fairseq.models.t5.plans import Plan
-from g2t_fairseq.models.t5.quantized import Translator
-from g2t_fairseq.models.t5.stepwise import MAX_LENGTH, StepwiseDecoder, StepwiseEncoder
+from g2t_fairseq.models.t5.encoding.codec import Source, T5Codec
+from g2t_fairseq.models.t5.network.network import Network, Prompts
+from g2t_fairseq.models.t5.search.attempts import candidates
+from g2t_fairseq.models.t5.search.penalties import faults, later_place
+from g2t_fairseq.models.t5.search.quantized import Translator
+from g2t_fairseq.models.t5.search.stepwise import MAX_LENGTH, StepwiseDecoder, StepwiseEncoder
+from g2t_fairseq.planning.plans import Plan
 
 _GRAPHS = 64  # that are searched together
 _ROWS = {"cpu": 40, "cuda": 320}  # hypotheses in a batch of torch's; each holds its graph's keys

@@ -5,15 +5,15 @@ import pytest
 
 from g2t_fairseq.english.composer import Composer
 from g2t_fairseq.english.frames import by_use
-from g2t_fairseq.english.wording import wording
-from g2t_fairseq.models.cge import levi
+from g2t_fairseq.english.usage import wording
 from g2t_fairseq.models.cge.augmentation.augmenter import Augmenter
 from g2t_fairseq.models.cge.augmentation.corpus_frames import CorpusFrames
 from g2t_fairseq.models.cge.augmentation.neutral import neutral_references
-from g2t_fairseq.models.cge.known import Known
-from g2t_fairseq.models.cge.pairs import Pair
-from g2t_fairseq.models.cge.slots import decode_text, encode_texts
-from g2t_fairseq.models.cge.vocabulary import EOS, UNK, Vocabulary
+from g2t_fairseq.models.cge.encoding import levi
+from g2t_fairseq.models.cge.encoding.known import Known
+from g2t_fairseq.models.cge.encoding.pairs import Pair
+from g2t_fairseq.models.cge.encoding.slots import decode_text, encode_texts
+from g2t_fairseq.models.cge.encoding.vocabulary import EOS, UNK, Vocabulary
 
 BYTES = Vocabulary([], [])
 

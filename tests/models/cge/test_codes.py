@@ -7,7 +7,7 @@ from scipy.optimize import linear_sum_assignment
 from support import PLUGIN, TRAIN, fairseq, g2t, generated, write_records
 
 from g2t_fairseq import Describer, InputError
-from g2t_fairseq.models.cge.codes import code_points, matched_codes
+from g2t_fairseq.models.cge.network.codes import code_points, matched_codes
 from g2t_fairseq.models.protocol import Text, distinct_in_turn
 
 WORDINGS = ("{0} was born in {1}.", "{1} is the birthplace of {0}.", "Born in {1} was {0}.")

@@ -8,9 +8,9 @@ from support import levi_of
 from g2t_fairseq.core.names import entity_name
 from g2t_fairseq.core.text import tidy
 from g2t_fairseq.english.forms import forms_of
-from g2t_fairseq.models.cge import levi
-from g2t_fairseq.models.cge.slots import decode_text, encode_texts
-from g2t_fairseq.models.cge.vocabulary import EOS, Vocabulary
+from g2t_fairseq.models.cge.encoding import levi
+from g2t_fairseq.models.cge.encoding.slots import decode_text, encode_texts
+from g2t_fairseq.models.cge.encoding.vocabulary import EOS, Vocabulary
 
 VOCABULARY = Vocabulary.learn(["The lighthouse was built in the north, near the town."] * 2, 30)
 NAMES = st.text(min_size=1).map(tidy).filter(lambda n: n and entity_name(n) == n)

@@ -2,10 +2,10 @@ import pytest
 from support import cge_codec
 
 from g2t_fairseq.core.graph import Graph
-from g2t_fairseq.models.cge.known import Known
-from g2t_fairseq.models.cge.penalties import penalties
-from g2t_fairseq.models.cge.slots import encode_texts
-from g2t_fairseq.models.cge.vocabulary import UNK, Vocabulary
+from g2t_fairseq.models.cge.encoding.known import Known
+from g2t_fairseq.models.cge.encoding.slots import encode_texts
+from g2t_fairseq.models.cge.encoding.vocabulary import UNK, Vocabulary
+from g2t_fairseq.models.cge.search.penalties import penalties
 from g2t_fairseq.models.protocol import Text
 
 BYTES = Vocabulary([], [])

@@ -4,10 +4,10 @@ from support import levi_of, random_model
 from torch.nn import functional
 from torch.testing import assert_close
 
-from g2t_fairseq.models.cge import local_attention
-from g2t_fairseq.models.cge.batch import batch_graphs, graph_arrays
-from g2t_fairseq.models.cge.layers import split_heads
-from g2t_fairseq.models.cge.vocabulary import EOS
+from g2t_fairseq.models.cge.encoding.batch import batch_graphs, graph_arrays
+from g2t_fairseq.models.cge.encoding.vocabulary import EOS
+from g2t_fairseq.models.cge.network import local_attention
+from g2t_fairseq.models.cge.network.layers import split_heads
 from g2t_fairseq.models.dropout import Dropout
 from g2t_fairseq.models.packing import batch_texts, pad
 

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from g2t_fairseq.models.cge.pieces import split
+from g2t_fairseq.models.cge.encoding.pieces import split
 
 NODES = st.sampled_from("abcdefghijkl")
 

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.record import Record
 from g2t_fairseq.core.text import tidy
-from g2t_fairseq.models.t5.augmentation import Augmenter, Pair
-from g2t_fairseq.models.t5.backbone import Backbone
-from g2t_fairseq.models.t5.codec import T5Codec
-from g2t_fairseq.models.t5.pieces import paragraphs
+from g2t_fairseq.models.t5.encoding.augmentation import Augmenter, Pair
+from g2t_fairseq.models.t5.encoding.codec import T5Codec
+from g2t_fairseq.models.t5.network.backbone import Backbone
+from g2t_fairseq.planning.pieces import paragraphs
 
 ADA = [("Ada Lovelace", "birth place", "London"), ("London", "country", "England")]
 

@@ -13,7 +13,7 @@ from g2t_fairseq import Describer, InputError
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.settings import STRATEGIES, Settings
 from g2t_fairseq.decoding.strategies import generate
-from g2t_fairseq.models.t5 import quantized
+from g2t_fairseq.models.t5.search import quantized
 from g2t_fairseq.tasks.checkpoint import load_model
 
 

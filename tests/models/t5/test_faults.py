@@ -2,7 +2,7 @@ import pytest
 
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.models.protocol import Text
-from g2t_fairseq.models.t5.penalties import faults
+from g2t_fairseq.models.t5.search.penalties import faults
 
 LODGE = [["Fennel_Lodge", "petsAllowed", "false"], ["Fennel_Lodge", "hasParking", "true"]]
 FILM = [["Ebb", "genre", "drama"], ["Ebb", "genre", "comedy"]]

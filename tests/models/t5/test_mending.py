@@ -1,6 +1,6 @@
 import pytest
 
-from g2t_fairseq.models.t5.mending import mended
+from g2t_fairseq.models.t5.encoding.mending import mended
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,10 @@ import torch
 from torch.testing import assert_close
 
 from g2t_fairseq.models.packing import batch_texts
-from g2t_fairseq.models.t5.backbone import Backbone
-from g2t_fairseq.models.t5.codec import T5Codec
 from g2t_fairseq.models.t5.config import T5Config
+from g2t_fairseq.models.t5.encoding.codec import T5Codec
 from g2t_fairseq.models.t5.model import T5Vae
+from g2t_fairseq.models.t5.network.backbone import Backbone
 from g2t_fairseq.tasks.dataset import GraphDataset
 
 FIRST_T5 = {"feed_forward_proj": "relu", "tie_word_embeddings": True, "num_decoder_layers": 3}

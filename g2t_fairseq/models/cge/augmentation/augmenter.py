@@ -12,16 +12,16 @@ from random import Random
 from g2t_fairseq.core.record import Triple
 from g2t_fairseq.english.composer import Composer
 from g2t_fairseq.english.frames import by_use, kind_of
-from g2t_fairseq.english.wording import Use, Wording
-from g2t_fairseq.models.cge import levi
+from g2t_fairseq.english.usage import Use, Wording
 from g2t_fairseq.models.cge.augmentation.corpus_frames import CorpusFrames
 from g2t_fairseq.models.cge.augmentation.disguise import Disguiser
 from g2t_fairseq.models.cge.augmentation.neutral import neutral_references
-from g2t_fairseq.models.cge.known import Known
-from g2t_fairseq.models.cge.marks import marked
-from g2t_fairseq.models.cge.pairs import Pair
-from g2t_fairseq.models.cge.slots import encode_texts
-from g2t_fairseq.models.cge.vocabulary import Vocabulary
+from g2t_fairseq.models.cge.encoding import levi
+from g2t_fairseq.models.cge.encoding.known import Known
+from g2t_fairseq.models.cge.encoding.marks import marked
+from g2t_fairseq.models.cge.encoding.pairs import Pair
+from g2t_fairseq.models.cge.encoding.slots import encode_texts
+from g2t_fairseq.models.cge.encoding.vocabulary import Vocabulary
 
 _COMPOSED = 0.85  # of the examples
 _NEW = 0.9  # of a reference's facts are marked

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from g2t_fairseq.english.forms import DEFAULT
 from g2t_fairseq.english.frames import DATE_FORMS, Frame, by_use, kind_of
-from g2t_fairseq.english.wording import wording
+from g2t_fairseq.english.usage import wording
 from g2t_fairseq.models.cge.augmentation.neutral import Reference
-from g2t_fairseq.models.cge.vocabulary import Layout
+from g2t_fairseq.models.cge.encoding.vocabulary import Layout
 
 _ENOUGH = 3  # frames for a predicate, since users ask for as many texts
 _LEAST_SHARE = 0.15  # of the best frame's weight, for any more

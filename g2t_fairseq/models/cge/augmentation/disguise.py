@@ -6,9 +6,9 @@ from dataclasses import replace
 from random import Random
 
 from g2t_fairseq.english.lexicon import FUNCTION_WORDS
-from g2t_fairseq.models.cge.levi import Levi
-from g2t_fairseq.models.cge.pairs import Pair
-from g2t_fairseq.models.cge.vocabulary import Vocabulary
+from g2t_fairseq.models.cge.encoding.levi import Levi
+from g2t_fairseq.models.cge.encoding.pairs import Pair
+from g2t_fairseq.models.cge.encoding.vocabulary import Vocabulary
 
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _SUBJECTS, _OBJECTS = 0.85, 0.6  # are disguised

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from g2t_fairseq.english.forms import PARTIAL_FORMS
 from g2t_fairseq.english.lexicon import GENDERED
-from g2t_fairseq.models.cge.levi import Levi
-from g2t_fairseq.models.cge.pairs import Pair
-from g2t_fairseq.models.cge.slots import decode_text
-from g2t_fairseq.models.cge.vocabulary import Vocabulary
+from g2t_fairseq.models.cge.encoding.levi import Levi
+from g2t_fairseq.models.cge.encoding.pairs import Pair
+from g2t_fairseq.models.cge.encoding.slots import decode_text
+from g2t_fairseq.models.cge.encoding.vocabulary import Vocabulary
 
 _TOKEN = re.compile(r"\{\d+\}|\w+|[.{}]")
 _DETERMINERS = ("a", "an", "the", "this")

@@ -1,0 +1,1 @@
+"""From graphs to checked sets of texts: the loop, and `Describer`."""

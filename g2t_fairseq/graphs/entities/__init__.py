@@ -1,0 +1,1 @@
+"""Naming entities, and ranking and choosing their facts."""

@@ -1,1 +1,0 @@
-"""Reading graphs and texts from files, writing files whole, and opening stored formats."""

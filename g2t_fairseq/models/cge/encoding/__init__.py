@@ -1,0 +1,1 @@
+"""From graphs and texts to tokens, and back."""

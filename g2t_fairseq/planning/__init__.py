@@ -1,0 +1,1 @@
+"""Which facts each sentence has, and in which order. It knows no model's tokens."""

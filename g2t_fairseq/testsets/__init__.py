@@ -1,0 +1,1 @@
+"""Corpora, references and systems' outputs."""

@@ -1,0 +1,1 @@
+"""What predicates mean, as sentences with slots."""
