@@ -88,7 +88,13 @@ requires = [
     "tokenizers",
     "safetensors",
     "huggingface-hub",
-    "ctranslate2>=4.5",
+    "ctranslate2>=4.9.1",  # older ones convert T5 wrongly under Transformers 5, with no error
+    "onnxruntime>=1.20",
+    "onnxscript>=0.5",
+    "babel>=2.12",
+    "inflect>=5.6,<6",  # later ones take a second to import
+    "py3langid>=0.4",
+    "rapidfuzz>=3",
     "filelock",
     "platformdirs",
     "pymorphy3",

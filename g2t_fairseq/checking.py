@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.record import checked_texts, checked_triples
 from g2t_fairseq.faithfulness.checker import Checker
-from g2t_fairseq.faithfulness.verdict import UNREAD, Finding, unread_note
+from g2t_fairseq.faithfulness.verdict import UNCHECKED, UNREAD, Finding, unread_note
 from g2t_fairseq.wording.file import read_wording
 
 _log = logging.getLogger(__name__)
@@ -24,7 +24,7 @@ def check(
     """The findings of each description of one graph. docs/faithfulness.md gives their keys."""
     graph = Graph.of(checked_triples(triples, ""))
     texts = checked_texts(descriptions, "descriptions", "")
-    (verdicts,) = Checker(checker, read_wording(wording), lang)([graph], [texts])
+    (verdicts,) = Checker(checker or "model", read_wording(wording), lang)([graph], [texts])
     if unread := verdicts.count(UNREAD):
         _log.warning("warning: %s", unread_note(unread, len(texts)))
-    return [verdict.findings for verdict in verdicts]
+    return [[dict(UNCHECKED)] if v == UNREAD else v.findings for v in verdicts]

@@ -14,7 +14,7 @@ from g2t_fairseq.graphs.readers import read_graphs
 from g2t_fairseq.preparation import prepare
 from g2t_fairseq.storage.files import ENCODING, Source
 from g2t_fairseq.storage.outputs import checked_output
-from g2t_fairseq.storage.shipped import FilePath, model_path
+from g2t_fairseq.storage.shipped import FilePath, model_file
 from g2t_fairseq.tasks.checkpoint import export, read_checkpoint
 
 # Small batches and a low rate: the model should take the style, and keep what it knows.
@@ -23,7 +23,7 @@ _FLAGS = f"""--user-dir g2t_fairseq --arch t5_vae --criterion kl_threshold_cross
     --label-smoothing 0 --optimizer adam --adam-betas (0.9,0.98) --lr 0.0002 --clip-norm 1
     --lr-scheduler trapezoid --warmup-share 0.1 --batch-size {_BATCH} --num-workers 0
     --disable-validation --no-epoch-checkpoints --no-save-optimizer-state --save-interval 100000
-    --log-format simple --log-interval 1 --learn-plans"""
+    --log-format simple --log-interval 1 --learn-plans --guard own-words"""
 _LEAST_UPDATES = 30
 
 
@@ -39,11 +39,11 @@ def finetune(
 
     By default training passes over the pairs twice, or more often if there are very few.
     """
-    start = os.path.abspath(model_path(model))
+    start = os.path.abspath(model_file(model))
     checked_output(out, [pairs, start])
     if passes is not None and not 1 <= passes <= 100:
         raise InputError(f"the number of passes must be from 1 to 100, not {passes}")
-    checkpoint = read_checkpoint(model_path(model))
+    checkpoint = read_checkpoint(model_file(model))
     if checkpoint.options["_name"] != "t5_vae":
         raise InputError("is no t5_vae model; docs/training.md shows how to fine-tune it", model)
     records = list(read_graphs(pairs, encoding=encoding))
@@ -57,8 +57,7 @@ def finetune(
             Path(work, f"{split}.jsonl").write_text("".join(rows), ENCODING)
         prepare(work, Path(work, "data"), lang=checkpoint.codec.language, merges=1)
         flags = [*_FLAGS.split(), "--finetune-from-model", start, "--save-dir", work]
-        for option in ("backbone", "adapter_rank", "style"):
-            flags.append(f"--{option.replace('_', '-')}={checkpoint.options[option]}")
+        flags.append(f"--adapter-rank={checkpoint.options['adapter_rank']}")
         _train([os.path.join(work, "data"), *flags], updates)
         export(Path(work, "checkpoint_last.pt"), out)
 

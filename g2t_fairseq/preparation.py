@@ -12,7 +12,7 @@ from g2t_fairseq.models.cge.encoding.vocabulary import Vocabulary
 from g2t_fairseq.storage.files import ENCODING
 from g2t_fairseq.storage.outputs import checked_output
 from g2t_fairseq.storage.prepared import write_prepared
-from g2t_fairseq.storage.shipped import model_path
+from g2t_fairseq.storage.shipped import model_file
 from g2t_fairseq.testsets.corpus import category_of, read_corpus, seen_and_unseen
 
 
@@ -53,7 +53,7 @@ def prepare(
     if model is not None:
         from g2t_fairseq.tasks.checkpoint import read_checkpoint  # loads torch
 
-        kept = read_checkpoint(model_path(model)).codec.corpus_vocabulary
+        kept = read_checkpoint(model_file(model)).codec.corpus_vocabulary
     if kept:
         vocabulary = Vocabulary.from_state(kept)
     else:

@@ -110,7 +110,7 @@ def logged(output, channel):
 
 
 def cge_codec(vocabulary, language="en", known=None):
-    from g2t_fairseq.models.cge.encoding.codec import CgeCodec
+    from g2t_fairseq.models.cge.codec import CgeCodec
     from g2t_fairseq.models.cge.encoding.known import Known
 
     return CgeCodec(language, vocabulary, known or Known(), largest_graph=7)

@@ -16,7 +16,7 @@ from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.settings import Settings
 from g2t_fairseq.decoding.strategies import generate
 from g2t_fairseq.planning.plans import plan_of
-from g2t_fairseq.storage.shipped import model_path
+from g2t_fairseq.storage.shipped import model_file
 from g2t_fairseq.tasks.checkpoint import load_model
 
 PIECE = 3  # facts
@@ -25,7 +25,7 @@ PIECE = 3  # facts
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="prose")
-    model, coherence = load_model(model_path(parser.parse_args().model)), Coherence()
+    model, coherence = load_model(model_file(parser.parse_args().model)), Coherence()
     model.ready_to_describe(torch.device("cpu"))
     cases = []
     for record in read_graphs(DEV):

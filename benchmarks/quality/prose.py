@@ -15,7 +15,8 @@ from pathlib import Path
 from g2t_fairseq import Describer, read_graphs, score
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.record import to_json
-from g2t_fairseq.decoding.joining import record_fields
+from g2t_fairseq.core.settings import Settings
+from g2t_fairseq.describing.description import record_fields
 from g2t_fairseq.english.booleans import truth_of
 from g2t_fairseq.english.forms import PARTIAL_FORMS, forms_of
 from g2t_fairseq.english.lexicon import NUMBER_WORDS
@@ -51,7 +52,11 @@ def main() -> None:
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
     print(f"{rate:.2f} graphs a second; at most {peak:.2f} GB")
     if args.out:
-        rows = (r.with_fields(**record_fields(d)) for r, d in zip(records, found, strict=True))
+        signature = describer.signature(Settings(n=args.n))
+        rows = (
+            r.with_fields(**record_fields(d, signature))
+            for r, d in zip(records, found, strict=True)
+        )
         args.out.write_text("".join(to_json(row) + "\n" for row in rows), "utf-8")
 
     for rank in range(args.n):

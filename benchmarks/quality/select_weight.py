@@ -11,7 +11,7 @@ from g2t_fairseq import read_graphs, score
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.settings import Settings
 from g2t_fairseq.decoding import select
-from g2t_fairseq.storage.shipped import model_path
+from g2t_fairseq.storage.shipped import model_file
 from g2t_fairseq.tasks.checkpoint import load_model
 
 
@@ -22,7 +22,7 @@ def main() -> None:
     parser.add_argument("weights", type=float, nargs="+")
     parser.add_argument("--model", default="compact")
     args = parser.parse_args()
-    records, model = list(read_graphs(args.split)), load_model(model_path(args.model))
+    records, model = list(read_graphs(args.split)), load_model(model_file(args.model))
     graphs, settings = [Graph.of(record.triples) for record in records], Settings()
     batches = model.batches(graphs, settings)
     pools = [p for b in batches for p in model.pools([graphs[at] for at in b], settings, [model])]

@@ -48,7 +48,7 @@ def ready(job: str, rows: list[dict[str, Any]], work: Path) -> Any:
 
     for split in ("train", "dev"):
         (work / f"{split}.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
-    g2t.export(None, work / "model.pt")
+    g2t.export("compact", work / "model.pt")
     g2t.prepare(work, work / "ours", model=work / "model.pt")
     side = sides.our_side(work, sides.Data(work / "ours"), "--augment", "0")
     return lambda: side.train(0, len(side.batches))

@@ -15,7 +15,7 @@ from g2t_fairseq import read_graphs
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.settings import Settings
 from g2t_fairseq.decoding.strategies import generate
-from g2t_fairseq.storage.shipped import model_path
+from g2t_fairseq.storage.shipped import model_file
 from g2t_fairseq.tasks.checkpoint import load_model
 from g2t_fairseq.tasks.dataset import padded
 
@@ -31,8 +31,8 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3)
     args = parser.parse_args()
     graphs = [Graph.of(record.triples) for record in read_graphs(DEV)][: args.graphs]
-    model = load_model(model_path(args.model))
-    model.ready_to_describe(torch.device("cpu"))
+    model = load_model(model_file(args.model))
+    model.ready_to_describe(torch.device("cpu"), model_file(args.model))
     codec, merged = model.codec, model.network.weights.merged()
 
     def ours() -> list[str]:

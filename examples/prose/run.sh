@@ -31,12 +31,12 @@ stage() {
 
 [ "$model" = 2017 ] || stage base --max-update 280 --warmup-share 0.035 --decay-share 0
 if [ "$model" = 2017 ]; then
-  stage 2017 --max-update 1100 --decay-share 0.8 --style WebNLG --learn-plans --augment 0 --dropout 0
+  stage 2017 --max-update 1100 --decay-share 0.8 --style WebNLG --guard findings --learn-plans --augment 0 --dropout 0
 elif [ "$model" = prose ]; then
   stage prose --finetune-from-model "$work/base.pt" --max-update 390 --decay-share 0.9
   model=planned
   stage planned --finetune-from-model "$work/prose.pt" --max-update 700 --decay-share 0.8
 else
-  stage webnlg --finetune-from-model "$work/base.pt" --max-update 230 --decay-share 0.9 --style WebNLG
+  stage webnlg --finetune-from-model "$work/base.pt" --max-update 230 --decay-share 0.9 --style WebNLG --guard findings
 fi
 echo "$work/$model.pt"

@@ -6,6 +6,7 @@ Each row needs `triples`. OUT gets files of the same kind, whose rows have `desc
 """
 
 import argparse
+import json
 import os
 import site
 import tempfile
@@ -18,17 +19,28 @@ import pyarrow
 class Describe:
     """One worker. It loads the models once, and then describes batch after batch."""
 
-    def __init__(self, models: list[str], options: dict[str, Any]) -> None:
+    def __init__(self, models: list[str], options: dict[str, Any], as_lines: bool) -> None:
         from g2t_fairseq import Describer
 
-        self.describer, self.options = Describer(models), options
+        self.describer, self.options, self.as_lines = Describer(models), options, as_lines
 
     def __call__(self, batch: pyarrow.Table) -> pyarrow.Table:
         """The rows with their descriptions."""
+        if self.as_lines:  # Arrow would guess each key's type, and so change some values
+            records = [json.loads(line) for line in batch["text"].to_pylist()]
+            sets = self.describer.describe_all([r["triples"] for r in records], **self.options)
+            added = (r | {"descriptions": texts} for r, texts in zip(records, sets, strict=True))
+            return pyarrow.table({"text": [json.dumps(row, ensure_ascii=False) for row in added]})
         sets = self.describer.describe_all(batch["triples"].to_pylist(), **self.options)
         kept = [name for name in batch.column_names if name != "descriptions"]
         texts = pyarrow.array(list(sets), pyarrow.list_(pyarrow.string()))
         return batch.select(kept).append_column("descriptions", texts)
+
+
+def lines_of(file: dict[str, Any]) -> list[dict[str, str]]:
+    """Ray's own reader of text would also end a line at U+2028."""
+    lines = file["bytes"].splitlines()
+    return [{"text": line.decode("utf-8-sig")} for line in lines if line.strip()]
 
 
 def start_local_ray(workers: int, scratch: str) -> None:
@@ -56,15 +68,22 @@ def start_local_ray(workers: int, scratch: str) -> None:
 def describe_folder(args: argparse.Namespace) -> None:
     """Read, describe and write, on the Ray that has been started or joined."""
     import ray.data
+    from ray.data.datasource import BlockBasedFileDatasink
+
+    class Lines(BlockBasedFileDatasink):
+        def write_block_to_file(self, block: Any, file: Any) -> None:
+            for line in block.to_arrow()["text"].to_pylist():
+                file.write(f"{line}\n".encode())
 
     is_parquet = any(args.graphs.rglob("*.parquet"))
     if is_parquet:
         rows = ray.data.read_parquet(str(args.graphs), file_extensions=["parquet"])
     else:
-        rows = ray.data.read_json(str(args.graphs), file_extensions=["jsonl"])
+        files = ray.data.read_binary_files(str(args.graphs), file_extensions=["jsonl"])
+        rows = files.flat_map(lines_of)
     described = rows.map_batches(
         Describe,
-        fn_constructor_args=(args.model, {"n": args.n, "seed": args.seed}),
+        fn_constructor_args=(args.model, {"n": args.n, "seed": args.seed}, not is_parquet),
         compute=ray.data.ActorPoolStrategy(size=args.workers),
         batch_size=args.batch_size,
         batch_format="pyarrow",
@@ -73,7 +92,7 @@ def describe_folder(args: argparse.Namespace) -> None:
     if is_parquet:
         described.write_parquet(str(args.out))
     else:
-        described.write_json(str(args.out), force_ascii=False)
+        described.write_datasink(Lines(str(args.out), file_format="jsonl"))
 
 
 def main() -> None:

@@ -19,7 +19,7 @@ if ! training_has_started; then
         g2t prepare "$data" --out "$work/unlinked" --lang ru --no-links
     fi
   else
-    step "Copying the shipped model" g2t export --out "$work/english.pt"
+    step "Copying the shipped model" g2t export compact --out "$work/english.pt"
     step "Preparing the corpus" g2t prepare "$data" --out "$work/data" --model "$work/english.pt"
   fi
 fi

@@ -14,7 +14,7 @@ from g2t_fairseq.faithfulness.verdict import KINDS, UNREAD, explain, record_fiel
 from g2t_fairseq.graphs.readers import read_graphs
 from g2t_fairseq.wording.file import read_wording, warning_of_unused
 
-_AT_ONCE = 64  # graphs
+_AT_ONCE = 8  # graphs
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,7 +24,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="records with triples and descriptions, or - ; with --ref, any file of texts",
     )
     parser.add_argument("--json", action="store_true", help="print each record with its findings")
-    parser.add_argument("--strict", action="store_true", help="exit with 1 if there is a finding")
+    parser.add_argument(
+        "--strict",
+        action="store_true",
+        help="exit with 1 if a text has a finding, or is not checked",
+    )
     parser.add_argument(
         "--references", action="store_true", help="check the references, not the descriptions"
     )
@@ -41,7 +45,7 @@ def run(args: argparse.Namespace) -> int:
     from g2t_fairseq.faithfulness.checker import Checker
 
     key = "references" if args.references else "descriptions"
-    checker = Checker(args.checker, read_wording(args.wording, args.encoding), args.lang)
+    checker = Checker(args.checker or "model", read_wording(args.wording, args.encoding), args.lang)
     given = _lined_up(args) if args.ref else read_graphs(args.file, encoding=args.encoding)
     records = list(warning_of_unused(checker.phrasebook, given, warn))
     for record in records:
@@ -54,7 +58,8 @@ def run(args: argparse.Namespace) -> int:
             checked = checker([Graph.of(record.triples) for record in batch], sets)
             for record, texts, verdicts in zip(batch, sets, checked, strict=True):
                 if args.json:
-                    show(to_json(record.with_fields(**record_fields(verdicts))) + "\n")
+                    fields = record_fields(verdicts, record.get("signature"), checker.about())
+                    show(to_json(record.with_fields(**fields)) + "\n")
                 for number, (text, verdict) in enumerate(zip(texts, verdicts, strict=True), 1):
                     counts.update({finding["kind"] for finding in verdict.findings})
                     counts.update(texts=1, any=bool(verdict.findings), unread=verdict == UNREAD)
@@ -70,7 +75,7 @@ def run(args: argparse.Namespace) -> int:
         print(
             f"{counts['any']} of {counts['texts'] - counts['unread']} texts have findings ({kinds})"
         )
-    return int(args.strict and counts["any"] > 0)
+    return int(args.strict and counts["any"] + counts["unread"] > 0)
 
 
 def _lined_up(args: argparse.Namespace) -> Iterator[Record]:

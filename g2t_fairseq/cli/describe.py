@@ -1,12 +1,13 @@
 """Write several different descriptions of each graph."""
 
 import argparse
+import hashlib
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
 from itertools import islice, tee
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import Any
 
 from g2t_fairseq import __version__
@@ -20,9 +21,10 @@ from g2t_fairseq.graphs.entities.selection import CHOICES, Selection
 from g2t_fairseq.graphs.readers import FORMATS, records_of
 from g2t_fairseq.graphs.reading import Reading
 from g2t_fairseq.storage.files import is_stream, replacing
-from g2t_fairseq.storage.outputs import checked_output
-from g2t_fairseq.storage.resuming import ResumableOutput, Spool
+from g2t_fairseq.storage.outputs import checked_output, require_untouched
+from g2t_fairseq.storage.resuming import ResumableOutput, side_files
 from g2t_fairseq.storage.shipped import DEFAULT, SHIPPED
+from g2t_fairseq.storage.spool import spooled
 from g2t_fairseq.wording.file import read_wording, warning_of_unused
 
 _LARGE = 500  # facts in one graph
@@ -97,37 +99,37 @@ def _add_input_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     """Read the graphs, describe them, and print or save the texts."""
     options = {name: getattr(args, name) for name in ("n", "strategy", *_OPTIONS)}
-    Settings(**options)
+    settings = Settings(**options)
     inputs = [args.file, *args.model, *filter(None, [args.wording])]
     out = None if args.out in (None, "-") else checked_output(args.out, inputs)
+    require_untouched(side_files(out) if out else [], inputs)
     phrasebook = read_wording(args.wording, args.encoding)
     selection = Selection(**{name: getattr(args, name) for name in CHOICES})
     reading = Reading(args.file, args.input_format, args.subject_column, selection, warn)
     records: Iterable[Record] = records_of(reading, args.encoding)
     records = warning_of_unused(phrasebook, records, warn)
+    # A file is read through first, so that a fault in it leaves no half-written output.
+    content, sizes = hashlib.sha256(), Counter[str]()
+
+    def noted(record: Record) -> Record:
+        content.update(to_json([record.fields, record.triples]).encode())
+        sizes["facts"] += len(record.triples)
+        return record
+
+    if out or (args.file != "-" and not is_stream(Path(args.file))):
+        records = spooled(map(noted, records))
+    from g2t_fairseq.describing.describer import GRAPHS_AT_ONCE, Describer
+    from g2t_fairseq.describing.description import record_fields
+
     with ExitStack() as stack:
-        # A file is read through first, so that a fault in it leaves no half-written output.
-        spool = None
-        if out or (args.file != "-" and not is_stream(Path(args.file))):
-            records = spool = Spool(records, stack.enter_context(TemporaryFile()))
-
-        from g2t_fairseq.decoding.joining import record_fields
-        from g2t_fairseq.describing.describer import (
-            GRAPHS_AT_ONCE,
-            Describer,
-            checker_of,
-            files_of,
-            is_guarded,
-        )
-
         describer = Describer(
             args.model, device=args.device, checker=args.checker, wording=phrasebook
         )
         write: Callable[[str], object] = show
         resumable, done = None, 0
-        if out and spool and not is_stream(out):
-            models = [(str(f), f.stat().st_size, f.stat().st_mtime) for f in files_of(describer)]
-            job = [__version__, spool.digest, models, options, args.format, args.checker]
+        if out and not is_stream(out):
+            models = [(str(f), f.stat().st_size, f.stat().st_mtime) for f in describer.files]
+            job = [__version__, content.hexdigest(), models, options, args.format, args.checker]
             job += [[key, line.template] for key, line in phrasebook.lines.items()]
             resumable = stack.enter_context(ResumableOutput(out, job, warn))
             write, done = resumable.write, resumable.done
@@ -135,7 +137,7 @@ def run(args: argparse.Namespace) -> None:
             write = stack.enter_context(replacing(out)).write
         rest = iter(records)
         facts_done = sum(len(record.triples) for record in islice(rest, done))
-        total = spool.facts if spool else None  # facts, so that it moves within one large graph too
+        total = sizes["facts"] or None  # facts, so that it moves within one large graph too
         bar = stack.enter_context(Progress(total, facts_done, "fact", at_once=bool(out)))
         behind, ahead = tee(rest)
         # Checking takes time, so it is done only where its result is printed or used.
@@ -144,17 +146,18 @@ def run(args: argparse.Namespace) -> None:
         sets: Iterator[Any] = describe(
             _announced(ahead), start=done, progress=bar.update, **options
         )
-        rules = replace(checker_of(describer), name="rules")
+        signature = describer.signature(settings)
+        rules = replace(describer.checker, name="rules")
         for number, (found, record) in enumerate(zip(sets, behind, strict=True), done + 1):
-            fields = record_fields(found) if is_record else {"descriptions": found}
-            if not is_guarded(describer, args.strategy):
+            fields = record_fields(found, signature) if is_record else {"descriptions": found}
+            if not describer.is_guarded(args.strategy):
                 _warn_of_omissions(record, fields["descriptions"][0], rules)
             if is_record:
                 write(to_json(record.with_fields(**fields)) + "\n")
             else:  # a text is a line, even if it has several paragraphs
                 write("\n" * (number > 1) + "".join(tidy(text) + "\n" for text in found))
-            # Sampling is seeded batch by batch, so a run may go on only from a batch's end.
-            if resumable and number % GRAPHS_AT_ONCE == 0:
+            # Sampling is seeded batch by batch, so such a run may go on only from a batch's end.
+            if resumable and (describer.is_guarded(args.strategy) or number % GRAPHS_AT_ONCE == 0):
                 resumable.save(number)
 
 

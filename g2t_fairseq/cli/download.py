@@ -2,7 +2,6 @@
 
 import argparse
 
-from g2t_fairseq.core.language import ENGLISH
 from g2t_fairseq.storage.shipped import DEFAULT, SHIPPED
 
 CHECKER = "checker"
@@ -18,13 +17,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from g2t_fairseq.describing.describer import Describer, checker_of
+    from g2t_fairseq.describing.describer import Describer
     from g2t_fairseq.faithfulness.checker import Checker
 
     for name in args.names or [DEFAULT]:
-        checker = Checker()
-        if name != CHECKER:
-            checker = checker_of(Describer(name if args.names else SHIPPED[name], device="cpu"))
-        if checker.name is None and checker.language in (None, ENGLISH):
-            Checker("model").load()
+        if name == CHECKER:
+            Checker().load()
+        else:
+            Describer(name if args.names else (), device="cpu")
         print(f"{name} is ready")

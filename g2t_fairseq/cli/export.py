@@ -4,9 +4,7 @@ import argparse
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "model", nargs="?", metavar="CKPT", help="or a shipped model's name (default: compact)"
-    )
+    parser.add_argument("model", metavar="CKPT", help="or a shipped model's name")
     parser.add_argument("--out", required=True, metavar="FILE")
 
 

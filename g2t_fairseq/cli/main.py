@@ -23,6 +23,7 @@ from g2t_fairseq.cli import (
 )
 from g2t_fairseq.cli.options import add_encoding
 from g2t_fairseq.core.errors import InputError
+from g2t_fairseq.core.text import harmless
 from g2t_fairseq.storage.files import ENCODING
 
 # A command's file imports what is slow to load inside its `run`.
@@ -61,14 +62,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding=ENCODING)
     warnings.simplefilter("ignore", FutureWarning)  # newer torch's, about fairseq's code
-    status = 0
     try:
         status = COMMANDS[args.command].run(args) or 0
         sys.stdout.flush()
     except BrokenPipeError:  # the reader, such as `head`, has what it wants
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return int(getattr(args, "strict", False))  # what was not checked has not passed
     except (InputError, OSError) as error:
-        print(f"g2t {args.command}: {error}", file=sys.stderr)
+        print(f"g2t {args.command}: {harmless(str(error))}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

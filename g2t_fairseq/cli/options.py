@@ -7,7 +7,7 @@ from typing import Any
 
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.settings import CHECKERS
-from g2t_fairseq.core.text import tidy
+from g2t_fairseq.core.text import harmless, tidy
 from g2t_fairseq.metrics.catalogue import DEFAULT, METRICS
 from g2t_fairseq.storage.files import ENCODING
 
@@ -104,7 +104,7 @@ def scoring_options(args: argparse.Namespace) -> dict[str, Any]:
 
 def note(args: argparse.Namespace, message: str) -> None:
     """Tell the user something that is not a result."""
-    print(f"g2t {args.command}: {message}", file=sys.stderr)
+    print(f"g2t {args.command}: {harmless(message)}", file=sys.stderr)
 
 
 def named_files(words: list[str]) -> dict[str, list[str]]:

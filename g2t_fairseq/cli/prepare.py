@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--lang",
         metavar="CODE",
         help="the language of the references, such as en, ru or pt; it also chooses among a"
-        " corpus's languages (default: English or Russian if the texts look so)",
+        " corpus's languages (default: told from the texts)",
     )
     parser.add_argument("--model", metavar="CKPT", help="keep its dictionary, to fine-tune it")
     parser.add_argument(

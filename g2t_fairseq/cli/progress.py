@@ -3,7 +3,9 @@
 import sys
 import time
 from contextlib import AbstractContextManager
-from typing import Any
+from typing import Any, TextIO
+
+from g2t_fairseq.core.text import harmless
 
 
 class Progress(AbstractContextManager["Progress"]):
@@ -11,8 +13,8 @@ class Progress(AbstractContextManager["Progress"]):
     the work turns out to be slow. A log, unlike a terminal, gets few updates."""
 
     def __init__(self, total: int | None, done: int, unit: str, at_once: bool) -> None:
-        delay, interval = (3, 0.1) if sys.stderr.isatty() else (30, 10)
-        self._options = {"total": total, "unit": unit, "mininterval": interval}
+        delay, interval = (3, 0.1) if sys.stderr.isatty() else (30, 3)
+        self._options = {"total": total, "unit": unit, "mininterval": interval, "miniters": 1}
         self._done, self._due = done, time.monotonic() + (0 if at_once else delay)
         self._bar: Any = None  # tqdm's own delay would end at the first line that is printed
         self.update(0)
@@ -33,17 +35,20 @@ class Progress(AbstractContextManager["Progress"]):
 
 
 def show(text: str) -> None:
-    """Write to standard output, and keep a bar on the same terminal out of the way."""
-    from tqdm import tqdm
-
-    if sys.stdout.isatty():
-        tqdm.write(text, end="")
-    else:
-        sys.stdout.write(text)
+    """Write to standard output at once, and keep a bar on the same terminal out of the way."""
+    _write(text, sys.stdout)
 
 
 def warn(message: str) -> None:
     """Write a warning to standard error, above the bar if there is one."""
-    from tqdm import tqdm
+    _write(f"warning: {message}\n", sys.stderr)
 
-    tqdm.write(f"warning: {message}", file=sys.stderr)
+
+def _write(text: str, stream: TextIO) -> None:
+    if stream.isatty():
+        from tqdm import tqdm
+
+        tqdm.write(harmless(text), stream, end="")
+    else:
+        stream.write(harmless(text))
+    stream.flush()

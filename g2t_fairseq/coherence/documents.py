@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from g2t_fairseq.coherence.parsing import language_of, parser_for
+from g2t_fairseq.coherence.parsing import parser_for
 from g2t_fairseq.coherence.sentences import Sentence, analyse
 from g2t_fairseq.core import limits
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.graph import named
+from g2t_fairseq.core.language import ENGLISH, RUSSIAN, guess_language
 from g2t_fairseq.core.record import Record, Triple
 from g2t_fairseq.core.text import tidy
 from g2t_fairseq.graphs.formats.records import JSON_START, read_json
@@ -38,12 +39,13 @@ def sentence_list(value: object, key: str, where: str) -> list[str]:
 def parse_documents(documents: Sequence[Document], lang: str | None) -> list[list[Sentence]]:
     """Split and parse each document, leaving out blank sentences.
 
-    Without `lang`, Cyrillic text is taken as Russian and any other as English."""
+    Without `lang`, the words decide between Russian and English."""
     texts = [
         d.text if isinstance(d.text, str) else sentence_list(d.text, "sentences", d.where)
         for d in documents
     ]
-    lang = lang or language_of(" ".join(t if isinstance(t, str) else " ".join(t) for t in texts))
+    joined = (text if isinstance(text, str) else " ".join(text) for text in texts)
+    lang = lang or guess_language(joined, among=(ENGLISH, RUSSIAN))
     split = []
     for document, text in zip(documents, texts, strict=True):
         sentences = parser_for(lang).split(tidy(text)) if isinstance(text, str) else text

@@ -11,7 +11,6 @@ EXTRA = (
     "coherence needs its optional packages: run `pip install '.[coherence]'` in g2t_fairseq's"
     " folder, and then `python -m spacy download en_core_web_sm`"
 )
-_CYRILLIC, _LATIN = re.compile("[а-яё]", re.IGNORECASE), re.compile("[a-z]", re.IGNORECASE)
 
 
 class Token(NamedTuple):
@@ -137,8 +136,3 @@ def parser_for(lang: str) -> Parser:
         return _English() if lang == "en" else _Russian()
     except (ImportError, OSError):
         raise InputError(EXTRA) from None
-
-
-def language_of(text: str) -> str:
-    """ "ru" for a text that is mostly Cyrillic, and else "en"."""
-    return "ru" if len(_CYRILLIC.findall(text)) > len(_LATIN.findall(text)) else "en"

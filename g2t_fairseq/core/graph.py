@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import permutations
 
 from g2t_fairseq.core.names import entity_name, is_link, predicate_name
 from g2t_fairseq.core.record import Triple
@@ -26,12 +25,6 @@ class Graph:
         return list(
             dict.fromkeys(name for subject, _, obj in self.facts for name in (subject, obj))
         )
-
-    @cached_property
-    def value_pairs(self) -> list[tuple[str, str, str]]:
-        """Each predicate with two values that one subject has for it, in both orders."""
-        pairs = permutations(self.facts, 2)
-        return [(one[1], one[2], other[2]) for one, other in pairs if one[:2] == other[:2]]
 
 
 def named(triples: Iterable[Triple]) -> list[Triple]:

@@ -1,14 +1,17 @@
 """A corpus's language. `g2t prepare` settles it once, and data and checkpoints then state it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from functools import cache
+from itertools import islice
+from typing import Any
 
 from g2t_fairseq.core.errors import InputError
 
-ENGLISH, RUSSIAN, UNDETERMINED = "en", "ru", "und"
-_COMMON = re.compile("the|of|and|is|was|are|has|by|with|from|to|at|it|its|which")
-# These are a quarter of English words. Dutch, which shares "is" and "was", stays under a tenth.
-_ENGLISH_SHARE = 0.11
+ENGLISH, RUSSIAN = "en", "ru"
+# A few words look like many languages, so another must be this many times likelier than English.
+_ODDS = 500
+_SAMPLE = 20_000  # characters
 
 
 def language_code(given: str) -> str:
@@ -19,10 +22,15 @@ def language_code(given: str) -> str:
     return tag[1]
 
 
-def guess_language(texts: Iterable[str]) -> str:
-    """English, Russian, or else undetermined: for a corpus whose user names no language."""
-    words = [word for text in texts for word in re.findall(r"[^\W\d_]+", text.lower())]
-    if 2 * sum("а" <= word[0] <= "я" for word in words) > len(words):
-        return RUSSIAN
-    common = sum(bool(_COMMON.fullmatch(word)) for word in words)
-    return ENGLISH if common > _ENGLISH_SHARE * len(words) else UNDETERMINED
+def guess_language(texts: Iterable[str], among: Collection[str] = ()) -> str:
+    """The language of texts for which the user names none. When in doubt it is English."""
+    sample = " ".join(islice(texts, _SAMPLE // 10))[:_SAMPLE].lower()
+    ranked = [found for found in _identifier().rank(sample) if not among or found[0] in among]
+    return ranked[0][0] if ranked[0][1] > _ODDS * dict(ranked)[ENGLISH] else ENGLISH
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier  # slow to load
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

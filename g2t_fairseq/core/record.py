@@ -63,9 +63,9 @@ def updated(fields: dict[str, Any], **more: object) -> dict[str, Any]:
 
 
 def to_json(value: object) -> str:
-    """One line of JSON, also for readers that end lines at Unicode's separators."""
+    """One line of JSON, with no control character, and none of Unicode's other line ends."""
     text = json.dumps(value, ensure_ascii=False)
-    return text.translate({code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)})
+    return text.translate({code: f"\\u{code:04x}" for code in (*range(0x7F, 0xA0), 0x2028, 0x2029)})
 
 
 def checked_texts(texts: object, what: str, where: str) -> list[str]:

@@ -1,5 +1,6 @@
 """What a user may choose about generating. No torch, so that options are checked at once."""
 
+import math
 from dataclasses import dataclass
 
 from g2t_fairseq.core import limits
@@ -9,6 +10,7 @@ STRATEGIES = ("beam", "sample", "top-k", "dropout", "ensemble", "latent", "selec
 CHECKERS = ("model", "rules")
 MAX_BEAM = 200
 MAX_POOL = 1000
+_UNBOUNDED = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,9 @@ class Settings:
     latent_scale: float = 1.0  # multiplies z's standard deviation
     pool: int = 24  # samples from each model, for select
     coherence_weight: float = 0.0  # for select: what a text loses if all its shuffles beat it
+    # As in fairseq, a text has at most a × its graph's tokens + b. By default there is no bound.
+    max_len_a: float = 0.0
+    max_len_b: int = _UNBOUNDED
 
     def __post_init__(self) -> None:
         if self.strategy not in STRATEGIES:
@@ -45,5 +50,11 @@ class Settings:
             raise InputError("the coherence weight must be from 0 to 1,000")
         if not abs(self.length_penalty) <= 10:
             raise InputError("the length penalty must be from -10 to 10")
+        if not (0 <= self.max_len_a <= _UNBOUNDED and self.max_len_b >= 0 < self.longest(1)):
+            raise InputError("--max-len-a and --max-len-b must not be negative, nor both 0")
         if not 0 <= self.seed < 2**32:
             raise InputError(f"the seed must be from 0 to {2**32 - 1}")
+
+    def longest(self, tokens: int) -> int:
+        """The most tokens in the text of a graph that has so many."""
+        return math.ceil(self.max_len_a * tokens + self.max_len_b)

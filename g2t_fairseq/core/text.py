@@ -2,13 +2,17 @@
 
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Iterable
 from functools import lru_cache
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # kana and ideographs, written without spaces
 _TOKEN = re.compile(rf"( ?)([^\W\d{_UNSPACED}]+|\d+|\S)")
 _BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+# The space between two sentences. An initial or a title such as "St." ends none.
+SENTENCE_GAP = re.compile(
+    r"""(?:(?<=[.!?])|(?<=[.!?]["'”)]))(?<!\b[A-Z]\.)(?<!\b(?:St|Dr|Mr|Ms|Mt)\.)"""
+    r""" +(?=["'“(]?[^\Wa-z])|\n+"""
+)
 _LOOKALIKES = str.maketrans("–—‐‑’‘“”ıłøđ", "----''\"\"ilod")
 
 
@@ -23,10 +27,14 @@ def tokenise(text: str) -> list[tuple[bool, str]]:
     return [(bool(space), word) for space, word in _TOKEN.findall(" " + tidy(text))]
 
 
-def mostly_latin(characters: Iterable[str]) -> bool:
-    """Whether at least half of the letters are those of the English alphabet."""
-    is_ascii = Counter(letter.isascii() for letter in characters if letter.isalpha())
-    return is_ascii[True] >= is_ascii[False]
+def is_finished(text: str) -> bool:
+    """Whether it ends as a sentence does."""
+    return text.rstrip("\"'”»)").endswith((".", "!", "?", "。"))
+
+
+def harmless(message: str) -> str:
+    """With its control characters spelled out, so that a terminal shows them and obeys none."""
+    return _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), message)
 
 
 @lru_cache(maxsize=1 << 16)

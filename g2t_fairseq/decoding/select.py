@@ -9,7 +9,8 @@ from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.decoding.choice import choose, reference_sets
 from g2t_fairseq.metrics.protocols import PAPER
 from g2t_fairseq.metrics.statistics import pairwise_bleu
-from g2t_fairseq.models.protocol import Penalty, Pool, Sets, Text
+from g2t_fairseq.models.protocol import Pool
+from g2t_fairseq.models.texts import Penalty, Sets, Text
 
 # Multi-Score alone would buy variety with quality, so each member's expected BLEU counts too.
 # benchmarks/quality/select_weight.py sets this on dev.

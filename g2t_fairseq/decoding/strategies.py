@@ -7,9 +7,10 @@ import torch
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.settings import Settings
-from g2t_fairseq.decoding.penalties import requested_penalties
+from g2t_fairseq.decoding.penalties import requested_penalty
 from g2t_fairseq.decoding.select import select
-from g2t_fairseq.models.protocol import Model, Search, Sets
+from g2t_fairseq.models.protocol import Model, Search
+from g2t_fairseq.models.texts import Sets
 
 Strategy = Callable[[Sequence[Model], Sequence[Graph], Settings], Sets]
 
@@ -25,12 +26,12 @@ def _averaged(models: Sequence[Model], graphs: Sequence[Graph], settings: Settin
 def _dropout(models: Sequence[Model], graphs: Sequence[Graph], settings: Settings) -> Sets:
     search = Search(1, settings, dropout=True)
     runs = [models[turn % len(models)].search(graphs, search) for turn in range(settings.n)]
-    return _in_turn(runs, settings.n)
+    return in_turn(runs, settings.n)
 
 
 def _ensemble(models: Sequence[Model], graphs: Sequence[Graph], settings: Settings) -> Sets:
     runs = [model.search(graphs, Search(1, settings)) for model in models[: settings.n]]
-    return _in_turn(runs, settings.n)
+    return in_turn(runs, settings.n)
 
 
 def _latent(models: Sequence[Model], graphs: Sequence[Graph], settings: Settings) -> Sets:
@@ -38,15 +39,15 @@ def _latent(models: Sequence[Model], graphs: Sequence[Graph], settings: Settings
     for member, model in enumerate(models[: settings.n]):
         share = len(range(member, settings.n, len(models)))
         runs.append(model.search(graphs, Search(share, settings, latent=True, member=member)))
-    return _in_turn(runs, settings.n)
+    return in_turn(runs, settings.n)
 
 
 def _select(models: Sequence[Model], graphs: Sequence[Graph], settings: Settings) -> Sets:
-    penalties = models[0].penalties() + requested_penalties(settings)
+    penalties = [*models[0].penalties(), requested_penalty(settings)]
     return select(graphs, models[0].pools(graphs, settings, models), penalties, settings.n)
 
 
-def _in_turn(runs: list[Sets], count: int) -> Sets:
+def in_turn(runs: list[Sets], count: int) -> Sets:
     """Text i of a graph comes from run i, round and round."""
     return [
         [by_run[index % len(runs)][index // len(runs)] for index in range(count)]

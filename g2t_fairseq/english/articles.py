@@ -1,9 +1,24 @@
 """Choosing an English article once the word after it is known."""
 
 import re
+from typing import Any
 
-# Before h and u, and before a capital that may be spelled out, the letter does not tell the sound.
-_SOUNDS_AS_SPELLED = re.compile("(?!one|eu)[a-gi-tv-z][a-z]")
+import inflect
+
+from g2t_fairseq.core.text import fold
+
+GRAMMAR: Any = inflect.engine()
+
+
+def indefinite(phrase: str) -> str:
+    """ "a" or "an", by how the phrase is spoken."""
+    word = re.findall(r"\d+(?:,\d{3})*|[^\W\d_]+|$", phrase[:30])[0]
+    if word[:1].isdecimal():
+        is_year = re.fullmatch(r"1[1-9]\d\d", word)  # eighteen hundred
+        word = GRAMMAR.number_to_words(int(word[:2] if is_year else word.replace(",", "")))
+    elif word.isupper() and len(word) <= 4:  # spelled out, as HR is
+        return "a" if word[0] == "U" else GRAMMAR.a(word).split()[0]
+    return GRAMMAR.a(fold(word)).split()[0] if fold(word).isascii() and word else "a"
 
 
 def article_before(name: str, article: str) -> str:
@@ -13,6 +28,4 @@ def article_before(name: str, article: str) -> str:
     """
     if article in ("the", "The") and name.startswith("The "):
         return ""
-    if article in ("a", "an", "A", "An") and _SOUNDS_AS_SPELLED.match(name):
-        return article[0] + "n" * (name[0] in "aeio")
-    return article
+    return article[0] + indefinite(name)[1:] if article in ("a", "an", "A", "An") else article

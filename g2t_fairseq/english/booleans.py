@@ -12,14 +12,6 @@ _LETTERS = re.compile(
     r"\b(?:symbol|element|letter|initial|grade|axis|direction|hemisphere|chromosome|unit|line|zone"
     r"|block|row|code|language|country|name|title)$"
 )
-_NEGATION = re.compile(
-    r"\b(?:no|not|never|nor|neither|none|without|cannot|lacks?|un\w{4,}|non|in(?:active|eligible)"
-    r"|disabled|off|out of|closed|free|optional|yet to|(?:fail|prohibit|forbid|bann)\w*"
-    r"|\w{3,}less)\b|n['’]t\b",
-    re.IGNORECASE,
-)
-_PLAIN_NEGATION = re.compile(r"\b(?:no|not|never|nor|neither|without|cannot)\b|n['’]t\b", re.I)
-_CLAUSE_END = re.compile(r"[.,;] |\b(?:and|but|while|although|though|yet)\b")
 
 
 def truth_of(predicate: str, value: str) -> bool | None:
@@ -42,16 +34,3 @@ def places_of(predicate: str, words: Sequence[str]) -> list[int]:
     """Where a text's `words` have those of the predicate, the longest first, with any ending."""
     starts = [(stem, f"un{stem}") for stem in stems_of(predicate)]
     return [at for start in starts for at, word in enumerate(words) if word.startswith(start)]
-
-
-def contradicts(text: str, predicate: str, truth: bool) -> bool:
-    """Whether the clauses with the predicate's words clearly have the wrong polarity."""
-    if _NEGATION.search(predicate):
-        return False
-    clauses = _CLAUSE_END.split(text)
-    counts = [len(places_of(predicate, keys_of(clause))) for clause in clauses]
-    most = max(counts)
-    best = [clause for clause, count in zip(clauses, counts, strict=True) if count == most > 0]
-    if truth:
-        return bool(best) and all(map(_PLAIN_NEGATION.search, best))
-    return not any(map(_NEGATION.search, best or [text]))

@@ -11,6 +11,7 @@ from random import Random
 from g2t_fairseq.core.record import Triple
 from g2t_fairseq.english.forms import DEFAULT, forms_of
 from g2t_fairseq.english.frames import Frame
+from g2t_fairseq.english.plain import listed
 
 _PERSONAL = re.compile(
     r"birth|death|nationality|occupation|alma mater|retirement|club$|child|residence|hometown"
@@ -71,7 +72,7 @@ class Composer:
                 _add_verb(verbs, verb)
             opening = verbs[0]
             if len(verbs) > 1:
-                return self._extended(f"{', '.join(verbs[:-1])} and {verbs[-1]}")
+                return self._extended(listed(verbs))
         opening = opening or self._take(subject, "any")
         if opening.endswith(name) and draw() < 0.6:
             return self._extended(opening + self._aside(subject))
@@ -115,8 +116,8 @@ class Composer:
         facts = alike if text.endswith("{o}") else [fact]
         self.left = [other for other in self.left if other not in facts]
         form, bare = self.random.choice(frame.forms), re.search(r"\b(?:an?|the) \{o\}", text)
-        *most, last = [self._named(obj, form, bool(bare)) for _, _, obj in facts]
-        objects = f"{', '.join(most)} and {last}" if most else last + _HERE
+        objects = listed([self._named(obj, form, bool(bare)) for _, _, obj in facts])
+        objects += _HERE * (len(facts) == 1)
         return text.format(s=self._named(fact[0]), o=objects)
 
     def _named(self, name: str, form: str = DEFAULT, bare: bool = False) -> str:

@@ -6,6 +6,10 @@ A model writes a slot for the name, and after it a form's token unless it wants 
 import re
 from functools import lru_cache
 
+from babel.dates import get_month_names
+
+from g2t_fairseq.english.articles import GRAMMAR
+
 DEFAULT = ""
 FORMS = (
     "full",  # Mercury (planet)
@@ -27,14 +31,7 @@ FORMS = (
     "day_month_ru",  # 15 марта 1932
 )
 PARTIAL_FORMS = ("head", "tail", "stem")
-MONTHS = (
-    *("January", "February", "March", "April", "May", "June", "July"),
-    *("August", "September", "October", "November", "December"),
-)
-_MONTHS_RU = (
-    *("января", "февраля", "марта", "апреля", "мая", "июня", "июля"),
-    *("августа", "сентября", "октября", "ноября", "декабря"),
-)
+MONTHS = tuple(get_month_names(locale="en").values())
 _BRACKET = re.compile(r"(.*\S) \(([^()]+)\)")
 _NUMBER = re.compile(r"(-?(?:0|[1-9]\d*))(\.\d+)?", re.ASCII)
 _DATE = re.compile(r"(\d{4})-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])", re.ASCII)
@@ -51,7 +48,7 @@ def _number_forms(whole: str, fraction: str, unit: str) -> dict[str, str]:
 
 
 def _date_forms(year: int, month: int, day: int) -> dict[str, str]:
-    nth = f"{day}{'th' if 11 <= day <= 13 else {1: 'st', 2: 'nd', 3: 'rd'}.get(day % 10, 'th')}"
+    nth = GRAMMAR.ordinal(day)
     name = MONTHS[month - 1]
     return {
         "month_day": f"{name} {day}, {year}",
@@ -59,7 +56,7 @@ def _date_forms(year: int, month: int, day: int) -> dict[str, str]:
         "day_month": f"{day} {name} {year}",
         "nth_month": f"{nth} {name} {year}",
         "nth_of_month": f"{nth} of {name} {year}",
-        "day_month_ru": f"{day} {_MONTHS_RU[month - 1]} {year}",
+        "day_month_ru": f"{day} {get_month_names(locale='ru')[month]} {year}",
     }
 
 

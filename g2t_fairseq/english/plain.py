@@ -6,8 +6,10 @@ run of benchmarks/quality/checker.py.
 
 import re
 
+from babel.lists import format_list
+
 from g2t_fairseq.core.record import Triple
-from g2t_fairseq.english.articles import article_before
+from g2t_fairseq.english.articles import GRAMMAR, indefinite
 from g2t_fairseq.english.booleans import truth_of
 from g2t_fairseq.english.lexicon import word_set
 from g2t_fairseq.english.usage import Use, is_participle, is_plural, is_verb, wording
@@ -20,19 +22,6 @@ _STATES = word_set(
     """active inactive available public private open free online offline valid optional mandatory
     eligible safe friendly proof ready compliant vegan vegetarian organic remote overdue complete
     urgent present native extinct toxic alive paid"""
-)
-# Beside those of `wording`, whose lists are fixed by the compact model's training.
-_VERBS = word_set(
-    """allows permits takes ships delivers excludes blocks owes supersedes references monitors
-    processes handles lacks sends receives rents leases insures guarantees approves amends
-    complements contradicts collects exhibits grows hires mentors coaches opposes prohibits
-    adjoins administers admits advises alters appraises assembles attracts audits bans brings builds
-    buys cancels catalyzes certifies cleans commemorates concerns conducts converts corrects defends
-    denies destroys detects discourages dislikes distributes explains fits forbids installs
-    interprets introduces investigates invokes modifies narrates notifies opens overlooks
-    overrides oversees performs promotes raises reads recommends refuses refutes rejects relieves
-    removes repeals resells restricts separates spans stimulates suppresses transports unlocks
-    upregulates downregulates"""
 )
 _PARTIES = ("bill to", "ship to", "deliver to", "remit to", "ship from")
 _OPTIONS = word_set("allowed permitted included required accepted provided enabled available")
@@ -51,9 +40,7 @@ def plain_sentence(fact: Triple, others: tuple[str, ...] = ()) -> str:
     if predicate in _IS_A:
         return finished(f"{subject} is {listed([_with_article(value) for value in values])}")
     use, words, _ = wording(predicate, obj)
-    if predicate.partition(" ")[0] in _VERBS and not obj[0].isdigit():
-        use, words = Use.VERB, predicate
-    elif predicate in _PARTIES:
+    if predicate in _PARTIES:
         use, words = Use.NOUN, predicate.replace(" ", "-") + " party"
     elif re.match(r"no (?!of )", predicate):  # the "no votes" of a ballot
         use, words = Use.NOUN, f"“{predicate}” value"
@@ -67,21 +54,15 @@ def plain_sentence(fact: Triple, others: tuple[str, ...] = ()) -> str:
         return finished(f"{subject} has {values[0]} {words}")
     if use in (Use.VERB, Use.PASSIVE):
         return finished(f"{subject} {words} {listed(values)}")
-    if (
-        others
-        and use is Use.NOUN
-        and re.fullmatch(r"(?:[a-z]+ )*?[a-z]+(?:[ert]|[eo]n|ity)", words)
-    ):
-        plural = re.sub("y$", "ie", words) + "s"
-        if " of " not in words:
-            return finished(f"The {plural} of {subject} are {listed(values)}")
+    if others and use is Use.NOUN and re.fullmatch(r"[a-z]+(?: [a-z]+)*", words):
+        return finished(f"The {GRAMMAR.plural_noun(words)} of {subject} are {listed(values)}")
     verb = "include" if use is Use.PLURAL else "is"
     return finished(f"The {words} of {subject} {verb} {listed(values)}")
 
 
 def listed(values: list[str]) -> str:
     """A, B and C."""
-    return " and ".join(filter(None, (", ".join(values[:-1]), values[-1])))
+    return format_list(values, locale="en_GB")
 
 
 def finished(clause: str) -> str:
@@ -96,7 +77,7 @@ def _in_lower_case(predicate: str) -> str:
 def _with_article(kind: str) -> str:
     if re.match(r"(?i)(?:an?|the) ", kind):
         return kind
-    return f"{article_before(kind.lower(), 'a')} {kind}"
+    return f"{indefinite(kind)} {kind}"
 
 
 def _boolean(subject: str, predicate: str, truth: bool) -> str:
@@ -110,9 +91,11 @@ def _boolean(subject: str, predicate: str, truth: bool) -> str:
             if is_participle(words[1]) or words[1] == "been":
                 return f"{subject} has {no}{rest}"
             return f"{subject} has {'' if truth else 'no '}{rest}"
-        if rest and (first in _VERBS or is_verb(first)):
+        if rest and is_verb(first):
             return (
-                f"{subject} {predicate}" if truth else f"{subject} does not {_stem(first)} {rest}"
+                f"{subject} {predicate}"
+                if truth
+                else f"{subject} does not {GRAMMAR.plural_verb(first)} {rest}"
             )
         if rest and last in _OPTIONS:
             verb = "are" if is_plural(words[-2]) else "is"
@@ -121,9 +104,3 @@ def _boolean(subject: str, predicate: str, truth: bool) -> str:
         if is_state or (not rest and is_participle(first)) or (rest and first in ("in", "on")):
             return f"{subject} is {no}{predicate}"
     return f"For {subject}, “{predicate}” is {'true' if truth else 'false'}"
-
-
-def _stem(verb: str) -> str:
-    if verb.endswith("ies"):
-        return verb[:-3] + "y"
-    return verb[:-2] if re.search(r"(?:ss|ch|sh|x)es$", verb) else verb[:-1]

@@ -68,7 +68,17 @@ _VERBS = word_set(
     implements extends imports exports regulates encodes binds targets connects joins covers holds
     hosts houses represents governs controls creates runs needs attends visits directs supervises
     enables generates emits consumes supplies funds sponsors maintains influences involves defines
-    measures stores carries protects feeds pollinates overlaps touches accepts calls trains"""
+    measures stores carries protects feeds pollinates overlaps touches accepts calls trains
+    allows permits takes ships delivers excludes blocks owes supersedes references monitors
+    processes handles lacks sends receives rents leases insures guarantees approves amends
+    complements contradicts collects exhibits grows hires mentors coaches opposes prohibits
+    adjoins administers admits advises alters appraises assembles attracts audits bans brings builds
+    buys cancels catalyzes certifies cleans commemorates concerns conducts converts corrects defends
+    denies destroys detects discourages dislikes distributes explains fits forbids installs
+    interprets introduces investigates invokes modifies narrates notifies opens overlooks
+    overrides oversees performs promotes raises reads recommends refuses refutes rejects relieves
+    removes repeals resells restricts separates spans stimulates suppresses transports unlocks
+    upregulates downregulates"""
 )
 _ADJECTIVES = word_set("north south east west northeast northwest southeast southwest capable part")
 _ONE_OF_MANY = word_set(

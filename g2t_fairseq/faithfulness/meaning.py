@@ -1,10 +1,10 @@
 """Putting the learned checker's answers together with the findings of the rules."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Collection, Iterator
 
-from g2t_fairseq.faithfulness.learned.reader import Answer, Question, Reader
+from g2t_fairseq.english.mentions import words_of
+from g2t_fairseq.faithfulness.learned.reader import Question, Reader
 from g2t_fairseq.faithfulness.passages import Passage, passages
 from g2t_fairseq.faithfulness.verdict import Case, Finding, Verdict
 from g2t_fairseq.wording.phrasebook import Phrasebook
@@ -14,50 +14,47 @@ STATED = 0.1  # the probability from which a fact counts as stated
 PARAPHRASED = 0.8  # the same, if the rules miss one of its names
 SAYS_MORE = 0.8
 HARMLESS = 0.1  # under this probability of saying more, a foreign word such as "Wi-Fi" is let pass
+_FOREIGN = 0.5  # but in a model's draft such a word is false about as often as not
 
 Span = tuple[int, int]
 
 
-def verdicts(reader: Reader, phrasebook: Phrasebook, cases: Sequence[Case]) -> list[Verdict]:
-    """A verdict on each case."""
-    parts = [list(passages(c.text, [*map(phrasebook.reworded, c.graph.facts)])) for c in cases]
-    questions = [
-        Question(
-            passage.context + case.text[passage.start : passage.end],
-            [phrasebook.sentence(case.graph.facts[at]) for at in passage.facts],
-            len(passage.context),
-        )
-        for case, of_case in zip(cases, parts, strict=True)
-        for passage in of_case
-    ]
-    answers = iter(reader.answers(questions))
-    return [
-        _verdict(case, phrasebook, list(zip(of_case, islice(answers, len(of_case)), strict=True)))
-        for case, of_case in zip(cases, parts, strict=True)
-    ]
-
-
-def _verdict(case: Case, phrasebook: Phrasebook, read: list[tuple[Passage, Answer]]) -> Verdict:
+def verdict_on(case: Case, reader: Reader, phrasebook: Phrasebook, own: Collection[str]) -> Verdict:
+    """The words in `own` need no support from the graph."""
     facts, text = case.graph.facts, case.text
-    stated, says_more = [0.0] * len(facts), 0.0
+    stated, suspects, is_complete = [0.0] * len(facts), [], True
     by_words = [found for found in case.findings if "span" in found]
     marked = {at for found in by_words for at in range(*found["span"])}
-    for passage, answer in read:
-        for at, probability in zip(passage.facts, answer.stated, strict=True):
-            stated[at] = max(stated[at], probability)
-        start, end = _whole_words(text, answer.span, passage.start - len(passage.context))
-        is_doubted = passage.is_complete
+    sure: set[int] = set()  # the places of plain sentences, which need no judging
+    for passage in passages(text, [*map(phrasebook.reworded, facts)]):
+        read = passage.context + text[passage.start : passage.end]
+        shift = passage.start - len(passage.context)
+        unjudged = [(0, len(passage.context))]
+        unjudged += [(w.start, w.end + 1) for w in words_of(read if own else "") if w.key in own]
         for (first, last), indexes in _verbatim(case, phrasebook, passage):
-            is_doubted &= not first <= start < last
+            unjudged.append((first - shift, last - shift))
+            sure.update(range(first, last))
             for at in indexes:
                 stated[at] = 1.0
-        if is_doubted:
-            says_more = max(says_more, answer.says_more)
+        claims = [phrasebook.sentence(facts[at]) for at in passage.facts]
+        answer = reader.answer(Question(read, claims, unjudged))
+        for at, probability in zip(passage.facts, answer.stated, strict=True):
+            stated[at] = max(stated[at], probability)
+        is_complete &= passage.is_complete
+        if passage.is_complete:
+            start, end = _whole_words(text, answer.span, shift)
+            suspects.append((start, answer.says_more))
             if answer.says_more >= SAYS_MORE and marked.isdisjoint(range(start, end)):
                 words = {"span": [start, end], "text": text[start:end]}
                 by_words.append({"kind": "unsupported", **words, **_sure(answer.says_more)})
-    if says_more < HARMLESS and all(passage.is_complete for passage, _ in read):
-        by_words = [f for f in by_words if f["kind"] != "addition" or re.search(r"\d", f["text"])]
+    says_more = max((probability for _, probability in suspects), default=0.0)
+    by_words = [found for found in by_words if found["span"][0] not in sure]
+    if says_more < HARMLESS and is_complete:
+        foreign = [
+            f for f in by_words if f["kind"] == "addition" and not re.search(r"\d", f["text"])
+        ]
+        suspects += [(found["span"][0], _FOREIGN) for found in foreign]
+        by_words = [found for found in by_words if found not in foreign]
     unnamed = {tuple(f["triple"]): f for f in case.findings if f["kind"] == "omission"}
     by_fact = []
     for at, fact in enumerate(facts):
@@ -66,7 +63,7 @@ def _verdict(case: Case, phrasebook: Phrasebook, read: list[tuple[Passage, Answe
             stated[at] = 0
         elif stated[at] < STATED:
             by_fact.append({"kind": "misstatement", "triple": list(fact), **_sure(1 - stated[at])})
-    return Verdict.of(by_fact + by_words, stated, says_more)
+    return Verdict.of(by_fact + by_words, stated, says_more)._replace(suspects=suspects)
 
 
 def _sure(probability: float) -> Finding:
@@ -76,7 +73,7 @@ def _sure(probability: float) -> Finding:
 def _verbatim(
     case: Case, phrasebook: Phrasebook, passage: Passage
 ) -> Iterator[tuple[Span, list[int]]]:
-    """The passage's plain sentences, which need no judging, each with its facts."""
+    """The passage's plain sentences, each with its facts."""
     indexes = {case.graph.facts[at]: at for at in passage.facts}
     for sentence, facts in phrasebook.sentences(indexes).items():
         start = case.text.find(sentence, passage.start, passage.end)

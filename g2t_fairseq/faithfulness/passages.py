@@ -1,11 +1,11 @@
 """Cutting a long text and its facts into passages that the learned checker can read at once."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from g2t_fairseq.core.record import Triple
+from g2t_fairseq.core.text import SENTENCE_GAP
 from g2t_fairseq.english.mentions import keys_of
 from g2t_fairseq.english.values import plain_value
 
@@ -14,7 +14,6 @@ _PASSAGE = 500
 _FACTS = 20  # in one reading
 _COMMON = 40  # a word that is in more sentences than this does not tell where a fact is
 _TRIES = 2  # passages in which a fact is sought
-_END = re.compile(r"(?<=[^\W\d_]{3}[.!?]) +(?=[^\W])|(?<=[\d)”\"][.!?]) +(?=[A-Z])|\n+")
 
 
 class Passage(NamedTuple):
@@ -63,7 +62,10 @@ def passages(text: str, facts: Sequence[Triple]) -> Iterator[Passage]:
 def _sentences(text: str) -> Iterator[tuple[int, int]]:
     """One that is longer than a passage is cut at spaces."""
     start = 0
-    for end, following in [*(found.span() for found in _END.finditer(text)), (len(text), 0)]:
+    for end, following in [
+        *(found.span() for found in SENTENCE_GAP.finditer(text)),
+        (len(text), 0),
+    ]:
         while end - start > _PASSAGE:
             cut = max(text.rfind(" ", start, start + _PASSAGE), start + _PASSAGE // 2)
             yield start, cut

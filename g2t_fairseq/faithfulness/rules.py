@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 
 from g2t_fairseq.core.record import Triple
@@ -34,7 +34,7 @@ _name = lru_cache(maxsize=1 << 12)(Name)
 class NameRules:
     """Checks descriptions of one graph, whose triples hold names (`core.graph.Graph`)."""
 
-    def __init__(self, facts: Sequence[Triple]) -> None:
+    def __init__(self, facts: Sequence[Triple], own_words: Iterable[str] = ()) -> None:
         self.facts = facts
         self.names = [_name(n) for n in dict.fromkeys(n for s, _, o in facts for n in (s, o))]
         self._subjects = {subject for subject, _, _ in facts}
@@ -42,25 +42,25 @@ class NameRules:
         self._first_fact = {fact[2]: fact for fact in reversed(facts)}
         self._names_with: dict[str, set[Name]] = defaultdict(set)
         self._name_words = {word: name.name for name in self.names for word in name.words}
-        self._known = set(self._name_words)
-        self._known.update(word for _, predicate, _ in facts for word in keys_of(predicate))
-        self._known.update(word for _, p, o in facts for word in keys_of(plain_value(p, o)))
-        self._known.update(["us"] * ("usd" in self._known))  # as in US$5
+        self.known = {*self._name_words, *own_words}  # words that are no addition
+        self.known.update(word for _, predicate, _ in facts for word in keys_of(predicate))
+        self.known.update(word for _, p, o in facts for word in keys_of(plain_value(p, o)))
+        self.known.update(["us"] * ("usd" in self.known))  # as in US$5
         for name in self.names:
-            self._known.update(word for alias in name.aliases for word in alias)
+            self.known.update(word for alias in name.aliases for word in alias)
             for word in name.words:
                 self._names_with[word].add(name)
             spelled = f" {' '.join(name.words)} "
             for group in lexicon.ALIASES:
                 if any(f" {alias} " in spelled for alias in group):
-                    self._known.update(word for alias in group for word in alias.split())
+                    self.known.update(word for alias in group for word in alias.split())
             if name.date and 1 <= int(name.date[1]) <= len(MONTHS):
-                self._known.add(MONTHS[int(name.date[1]) - 1].lower())
+                self.known.add(MONTHS[int(name.date[1]) - 1].lower())
 
     # Most texts have no strange word, so these three indexes wait for the first.
     @cached_property
     def _relatives(self) -> Relatives:
-        return Relatives(self._known)
+        return Relatives(self.known)
 
     @cached_property
     def _speller(self) -> Speller:
@@ -124,7 +124,7 @@ class NameRules:
         meant = cache(lambda key: self._speller.meant(key))
         for at, word in enumerate(words):
             key = word.key
-            if at in covered or key in self._known or key in lexicon.FUNCTION_WORDS:
+            if at in covered or key in self.known or key in lexicon.FUNCTION_WORDS:
                 continue
             if not (is_number(key) or text[word.start].isupper()):
                 continue
@@ -148,7 +148,7 @@ class NameRules:
         """`Calif` for California, `NYC` within a longer name, `Texas` where the graph has TX."""
         if self._letters.starts(key):
             return True
-        return any(key[:n] in self._known for n in range(max(len(key) - 3, 3), len(key) + 1))
+        return any(key[:n] in self.known for n in range(max(len(key) - 3, 3), len(key) + 1))
 
 
 def _is_implied(predicate: str, obj: str, words: set[str], stems: set[str]) -> bool:

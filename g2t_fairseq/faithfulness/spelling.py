@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from difflib import SequenceMatcher
-from functools import lru_cache
 from itertools import combinations
+
+from rapidfuzz.distance import OSA
 
 from g2t_fairseq.english.mentions import is_number
 
@@ -40,10 +40,6 @@ def _deletions(word: str, most: int) -> set[str]:
     return {"".join(letters) for length in lengths for letters in combinations(head, length)}
 
 
-@lru_cache(maxsize=1 << 16)
 def _misspells(word: str, right: str) -> bool:
     """Whether one letter is dropped, added or changed, or two are swapped; in long words, more."""
-    if len(word) < 3 or abs(len(word) - len(right)) > 2:
-        return False
-    matched = sum(block.size for block in SequenceMatcher(None, word, right).get_matching_blocks())
-    return max(len(word), len(right)) - matched <= _slips(len(right))
+    return len(word) >= 3 and OSA.distance(word, right) <= _slips(len(right))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from g2t_fairseq.core.graph import Graph
+from g2t_fairseq.core.signature import after_writing, signature
 
 Finding = dict[str, Any]
 KINDS = ("omission", "repetition", "addition", "spelling", "misstatement", "unsupported")
@@ -24,6 +25,8 @@ class Verdict(NamedTuple):
     faithfulness: float | None  # from 0 to 1; None for a text that the checker cannot read
     stated: Sequence[float] = ()  # for each fact, the probability that the text states it
     says_more: float = 0.0  # the probability that it says something else too
+    # Where words start that may be false, each with that probability, even if it makes no finding.
+    suspects: Sequence[tuple[int, float]] = ()
 
     @classmethod
     def of(cls, findings: list[Finding], stated: Sequence[float], says_more: float) -> "Verdict":
@@ -35,6 +38,7 @@ class Verdict(NamedTuple):
 
 
 UNREAD = Verdict([], None)
+UNCHECKED: Finding = {"kind": "unchecked"}  # what Python's `check` says of such a text
 
 
 def is_read(systems: Sequence[Sequence[Sequence[Verdict]]]) -> bool:
@@ -55,11 +59,14 @@ def rounded(faithfulness: float | None) -> float | None:
     return None if faithfulness is None else round(faithfulness, 3)
 
 
-def record_fields(verdicts: Sequence[Verdict]) -> dict[str, list[Any]]:
-    """What `check` adds to a record."""
+def record_fields(
+    verdicts: Sequence[Verdict], signed: object, about: dict[str, str]
+) -> dict[str, Any]:
+    """What `check` adds to a record that has the signature `signed`, or none."""
     return {
         "findings": [verdict.findings for verdict in verdicts],
         "faithfulness": [rounded(verdict.faithfulness) for verdict in verdicts],
+        "signature": after_writing(signed, signature(**about)),
     }
 
 

@@ -4,7 +4,6 @@ import logging
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 
 from g2t_fairseq.core import limits
@@ -20,12 +19,17 @@ from g2t_fairseq.core.record import (
     three_parts,
     updated,
 )
+from g2t_fairseq.core.text import harmless
 from g2t_fairseq.graphs.entities.ranking import most_telling
 from g2t_fairseq.graphs.entities.selection import Selection
 from g2t_fairseq.storage.files import Source, name_of, place
 
 _NO_VALUE = "without a value"
 _TOO_LONG = f"longer than {limits.NAME_CHARACTERS:,} characters"
+
+
+def _log_warning(message: str) -> None:
+    logging.getLogger(__name__).warning("warning: %s", harmless(message))
 
 
 def literal(text: str) -> str:
@@ -44,7 +48,7 @@ class Reading:
     input_format: str | None = None
     subject_column: str | None = None
     selection: Selection = field(default_factory=Selection)
-    warn: Callable[[str], object] = partial(logging.getLogger(__name__).warning, "warning: %s")
+    warn: Callable[[str], object] = _log_warning
     _left_out: Counter[str] = field(default_factory=Counter)
     _first_left_out: str = ""
 
@@ -123,6 +127,10 @@ class Reading:
             raise InputError(f"{cause}. --entity and --max-facts choose among them", where)
 
     def finished(self, records: Iterable[Record]) -> Iterator[Record]:
+        """A reader's records, as they may be given out."""
+        return self.complete(self.selection.vetted(records, self.name))
+
+    def complete(self, records: Iterable[Record]) -> Iterator[Record]:
         """A reader's records, and then what there is to say about the input as a whole."""
         count = 0
         for count, record in enumerate(records, 1):  # noqa: B007

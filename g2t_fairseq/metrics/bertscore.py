@@ -11,6 +11,7 @@ import numpy as np
 
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.metrics.statistics import Sets
+from g2t_fairseq.storage.hub import REVISIONS
 
 # The models and layers that its authors chose.
 ENGLISH = "FacebookAI/roberta-large:17"
@@ -31,11 +32,11 @@ class BertScore:
         verbosity = transformers.logging.get_verbosity()
         transformers.logging.set_verbosity_error()
         try:
-            config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
+            options: dict[str, Any] = {"trust_remote_code": False, "revision": REVISIONS.get(name)}
+            config = transformers.AutoConfig.from_pretrained(name, **options)
             if not 1 <= int(layer) <= config.num_hidden_layers:
                 raise ValueError(f"it has layers 1 to {config.num_hidden_layers}")
             config.num_hidden_layers = int(layer)
-            options: dict[str, Any] = {"trust_remote_code": False}
             self._model = transformers.AutoModel.from_pretrained(name, config=config, **options)
             self._tokenizer = transformers.AutoTokenizer.from_pretrained(name, **options)
         except (OSError, ValueError) as error:

@@ -14,8 +14,7 @@ from sacrebleu.metrics import TER
 from g2t_fairseq.core import limits
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.graph import Graph
-from g2t_fairseq.core.language import ENGLISH, language_code
-from g2t_fairseq.core.text import mostly_latin
+from g2t_fairseq.core.language import ENGLISH, guess_language, language_code
 from g2t_fairseq.faithfulness.verdict import is_read
 from g2t_fairseq.metrics import bertscore, diversity, parent
 from g2t_fairseq.metrics.multi_score import best_matching
@@ -63,9 +62,7 @@ def _faithfulness(systems: Sequence[Sets], setting: Setting) -> list[Statistics]
 
 
 def _checker_signature(setting: Setting) -> str:
-    from g2t_fairseq.faithfulness.checker import Checker
-
-    return Checker(setting.checker).load()
+    return setting.checker or "model"
 
 
 def _matrices(
@@ -123,10 +120,9 @@ def _ter(systems: Sequence[Sets], setting: Setting) -> list[Statistics]:
 
 
 def _is_english(setting: Setting) -> bool:
-    """As stated, or else as far as the references' script can tell."""
-    if setting.lang:
-        return language_code(setting.lang) == ENGLISH
-    return mostly_latin("".join(given[0] for given in setting.references))
+    """As stated, or else as the references show."""
+    texts = (given[0] for given in setting.references)
+    return language_code(setting.lang or guess_language(texts)) == ENGLISH
 
 
 def load_wordnet() -> Any:

@@ -11,7 +11,10 @@ from typing import Any, ClassVar, NamedTuple, Protocol
 
 from g2t_fairseq.core import limits
 from g2t_fairseq.core.graph import Graph
-from g2t_fairseq.core.record import Record
+from g2t_fairseq.core.policy import Policy
+from g2t_fairseq.core.record import Record, Triple
+from g2t_fairseq.planning import orders
+from g2t_fairseq.planning.plans import Plan
 
 
 class Corpus(Protocol):
@@ -42,6 +45,7 @@ class Codec:
     first_byte = 4
     size = first_byte + 256  # of the network's output
     largest_graph = limits.MODEL_TRIPLES  # facts that the model describes well in one text
+    policy: Policy | None = None  # with one, `describe` holds the texts to the checker by default
 
     def __init__(self, language: str) -> None:
         self.language = language
@@ -78,6 +82,10 @@ class Codec:
         """Paragraphs of pieces, each of at most `largest` facts, to be described in this order."""
         facts = graph.facts
         return [[Graph(facts[at : at + largest]) for at in range(0, len(facts), largest)]]
+
+    def plans(self, facts: Sequence[Triple]) -> list[Plan]:
+        """The plans for a piece, the best first."""
+        return orders.plans(facts)
 
     def unknown_predicates(self, graph: Graph) -> set[str]:
         """Those that the model has no way to put into words."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import Any
 
 import torch
 from fairseq.modules import FairseqDropout
@@ -12,19 +12,7 @@ from fairseq.utils import move_to_cuda
 
 from g2t_fairseq.models.dictionary import TextDictionary
 from g2t_fairseq.models.protocol import Model, Search
-
-
-class Hypothesis(NamedTuple):
-    """A text as the network wrote it."""
-
-    tokens: list[int]  # ending in the codec's `eos`
-    log_probs: list[float]
-    score: float
-
-
-def length_penalty(length: int, alpha: float) -> float:
-    """What a text's log-probability is divided by (Wu et al., 2016)."""
-    return ((5 + length) / 6) ** alpha
+from g2t_fairseq.models.texts import Hypothesis, length_penalty
 
 
 def on_device(batch: Any, device: torch.device) -> Any:

@@ -4,25 +4,20 @@ from collections.abc import Callable, Sequence
 
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.language import ENGLISH
+from g2t_fairseq.core.text import is_finished
 from g2t_fairseq.faithfulness.checker import RULES
 from g2t_fairseq.faithfulness.sounds import unheard
-from g2t_fairseq.models.protocol import Penalty, Sets, Text
+from g2t_fairseq.models.texts import Penalty, Sets, Text
 
 FAULT_COST = 30.0
 UNFINISHED_COST = 1000.0  # more than any text can gain
 DOUBT_COST = 10.0  # for each nat by which a text's least likely token is below UNLIKELY
 UNLIKELY = -3.5
-_STOPS = (".", "!", "?", "。")
 
 
 def per_text(cost: Callable[[Text], float]) -> Penalty:
     """The penalty that charges each text its `cost`, whatever its graph."""
     return lambda _, sets: [[cost(text) for text in texts] for texts in sets]
-
-
-def is_finished(text: str) -> bool:
-    """Whether it ends as a sentence does."""
-    return text.rstrip("\"'”»)").endswith(_STOPS)
 
 
 @per_text

@@ -1,6 +1,6 @@
 """What every model can do: be decoded, scored and saved.
 
-The strategies, `select`, `Describer` and the fairseq task use nothing of a model but this file and
+The strategies, `select`, the writer and the fairseq task use nothing of a model but this file and
 its codec. A model is saved as its `state_dict` together with its codec's state.
 """
 
@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import cycle, islice
+from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -17,28 +18,11 @@ from fairseq.models import BaseFairseqModel, register_model
 from torch import Tensor
 
 from g2t_fairseq.core.graph import Graph
-from g2t_fairseq.core.record import Triple
 from g2t_fairseq.core.settings import Settings
 from g2t_fairseq.models.codec import Codec
 from g2t_fairseq.models.packing import TextBatch
-
-
-class Text(NamedTuple):
-    """A generated description."""
-
-    text: str
-    score: float
-    log_probs: list[float]  # one for each decoding step
-    stilted: bool = False  # good only as a whole description, and for want of others
-    faithfulness: float | None = None  # if it has been checked
-    plain: bool = False  # some of it is a plain sentence, and not the model's
-
-
-Sets = list[list[Text]]  # for each graph, its texts
-# For each graph, what each of its texts loses in `select`, in BLEU points of one matched pair.
-Penalty = Callable[[Sequence[Graph], Sets], Sequence[Sequence[float]]]
-# For each graph and text: None if the text passes the check, or else the facts that are in doubt.
-Doubts = Callable[[Sequence[Graph], Sets], Sequence[Sequence[list[Triple] | None]]]
+from g2t_fairseq.models.texts import Penalty, Sets, Text
+from g2t_fairseq.planning.plans import Plan
 
 
 @dataclass(frozen=True)
@@ -78,10 +62,11 @@ class Model(BaseFairseqModel):
     codec_class: ClassVar[type[Codec]] = Codec
     config_class: ClassVar[type[FairseqDataclass]]
     has_latent: ClassVar[bool] = False
-    is_guarded: ClassVar[bool] = False  # `describe` holds its texts to the checker by default
+    follows_plans: ClassVar[bool] = False  # and so has `write`
     # The options that fix the weights' shapes, and so cannot change when training goes on.
     fixed_options: ClassVar[tuple[str, ...]] = ()
     late_options: ClassVar[tuple[str, ...]] = ()  # may be turned on then, and are fixed after that
+    kept_options: ClassVar[tuple[str, ...]] = ()  # stay as they were then, unless they are given
 
     def __init__(self, cfg: Any, codec: Any) -> None:
         super().__init__()
@@ -95,15 +80,14 @@ class Model(BaseFairseqModel):
         """`search.count` texts for each graph."""
         raise NotImplementedError
 
+    def write(self, requests: Sequence[Sequence[Plan]], settings: Settings) -> Sets:
+        """A text for each plan, as a writer gives them."""
+        raise NotImplementedError
+
     def pools(
-        self,
-        graphs: Sequence[Graph],
-        settings: Settings,
-        models: Sequence["Model"],
-        doubts: Doubts | None = None,
+        self, graphs: Sequence[Graph], settings: Settings, models: Sequence["Model"]
     ) -> list[Pool]:
-        """Each graph's pool for `select`, gathered from `models`, of which this is the first.
-        A family may ask `doubts` about its candidates, and try again for those that fail."""
+        """Each graph's pool for `select`, gathered from `models`, of which this is the first."""
         count = max(settings.beam, settings.n)
         found = joined([model.search(graphs, Search(count, settings)) for model in models])
         return [Pool(texts, texts, np.random.default_rng(settings.seed)) for texts in found]
@@ -116,14 +100,9 @@ class Model(BaseFairseqModel):
         """The graphs' indexes, in groups that are searched together."""
         return [list(range(len(graphs)))]
 
-    def ready_to_describe(self, device: torch.device) -> None:
-        """The weights will not change any more, and are to be used on `device`."""
+    def ready_to_describe(self, device: torch.device, checkpoint: Path) -> None:
+        """The weights are those of `checkpoint` for good, and are to be used on `device`."""
         self.to(device)
-
-    @property
-    def has_own_style(self) -> bool:
-        """Whether it has learned a user's turns of phrase, which the graph need not support."""
-        return False
 
     @property
     def device(self) -> torch.device:

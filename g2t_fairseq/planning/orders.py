@@ -108,16 +108,14 @@ def _joints(plan: Plan) -> list[object]:
     return [*joints, (plan.facts[0], plan.opening), *forwards]
 
 
-def isolating(plan: Plan, facts: Collection[Triple]) -> Plan:
-    """The plan with a sentence of its own for the predicate of each of these facts."""
-    apart = {fact[:2] for fact in facts}
-    sentences = tuple(
-        tuple(part)
-        for sentence in plan.sentences
-        for _, part in groupby(sentence, lambda fact: fact[:2] in apart and fact[:2])
-    )
-    is_kept = sentences[0] == plan.sentences[0] or plan.opening is Opening.OBJECT
-    return Plan(sentences, plan.opening if is_kept else Opening.SUBJECT)
+def simpler(facts: Sequence[Triple], doubted: Collection[Triple]) -> Plan:
+    """For the facts of a sentence that failed: a sentence for each predicate that is in doubt, or
+    for every predicate if the fault is in none."""
+    apart = {fact[:2] for fact in facts if fact in doubted} or {fact[:2] for fact in facts}
+    parts: dict[object, Run] = {}
+    for fact in facts:
+        parts.setdefault(fact[:2] if fact[:2] in apart else fact[0], []).append(fact)
+    return Plan(tuple(map(tuple, parts.values())), Opening.SUBJECT)
 
 
 def _sentences(

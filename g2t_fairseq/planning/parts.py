@@ -3,20 +3,24 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from scipy.cluster.hierarchy import DisjointSet
-
 from g2t_fairseq.core.record import Triple
 
 
 def components(facts: Sequence[Triple]) -> list[list[Triple]]:
     """The facts of each connected part, all in the order of the input."""
-    joined = DisjointSet(name for subject, _, obj in facts for name in (subject, obj))
+    linked, parts = defaultdict(list), defaultdict(list)
     for subject, _, obj in facts:
-        joined.merge(subject, obj)
-    by_root = defaultdict(list)
-    for fact in facts:
-        by_root[joined[fact[0]]].append(fact)
-    return list(by_root.values())
+        linked[subject].append(obj)
+        linked[obj].append(subject)
+    roots: dict[str, str] = {}
+    for fact in facts:  # SciPy has this, but takes longer to import than a graph takes to describe
+        waiting = [fact[0]]
+        while waiting:
+            if (name := waiting.pop()) not in roots:
+                roots[name] = fact[0]
+                waiting += linked[name]
+        parts[roots[fact[0]]].append(fact)
+    return list(parts.values())
 
 
 def by_subject(facts: Sequence[Triple]) -> Iterator[list[Triple]]:
@@ -37,17 +41,3 @@ def evenly(facts: Sequence[Triple], most: int) -> list[list[Triple]]:
     count = -(-len(facts) // most)
     ends = [n * len(facts) // count for n in range(count + 1)]
     return [list(facts[ends[n] : ends[n + 1]]) for n in range(count)]
-
-
-def halves(facts: Sequence[Triple]) -> list[list[Triple]]:
-    """Two parts of like size, or none for a single fact. The cut is between two subjects if it can
-    be, and else between two predicates."""
-    rank = {fact[:2]: at for at, fact in reversed(list(enumerate(facts)))}
-    ordered = [f for group in by_subject(facts) for f in sorted(group, key=lambda f: rank[f[:2]])]
-
-    def harm(cut: int) -> tuple[bool, bool, int]:
-        before, after = ordered[cut - 1], ordered[cut]
-        return before[0] == after[0], before[:2] == after[:2], abs(2 * cut - len(facts))
-
-    cut = min(range(1, len(facts)), key=harm, default=0)
-    return [ordered[:cut], ordered[cut:]] if cut else []

@@ -1,22 +1,25 @@
-"""Planning a large graph's description: paragraphs of related facts, in pieces that T5 can hold."""
+"""Planning a large graph's description: paragraphs of related facts, in pieces of a few facts."""
 
 from collections.abc import Iterator, Sequence
 
+from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.record import Triple
 from g2t_fairseq.planning.orders import in_reading_order
 from g2t_fairseq.planning.parts import components, evenly
 
+LARGEST = 12  # facts in a graph that is written whole
 PIECE = 7  # facts; once a graph must be split, small pieces are described more faithfully
 _PARAGRAPH = 14  # facts
 
 Piece = list[Triple]
 
 
-def paragraphs(facts: Sequence[Triple], largest: int) -> list[list[Piece]]:
+def paragraphs(graph: Graph, largest: int = LARGEST) -> list[list[Graph]]:
     """Every fact once. A graph of at most `largest` facts is one paragraph, with a piece for each
     unconnected part. In a larger one, a paragraph ends where the subject changes or it is full."""
+    facts = graph.facts
     if len(facts) <= largest:
-        return [components(facts)]
+        return [[Graph(tuple(part)) for part in components(facts)]]
     plan: list[list[Piece]] = []
     for component in components(facts):
         pieces = (
@@ -30,7 +33,7 @@ def paragraphs(facts: Sequence[Triple], largest: int) -> list[list[Piece]]:
                 last.append(piece)
             else:
                 plan.append([piece])
-    return plan
+    return [[Graph(tuple(piece)) for piece in paragraph] for paragraph in plan]
 
 
 def _pieces(facts: Sequence[Triple], size: int) -> list[Piece]:

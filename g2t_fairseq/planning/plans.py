@@ -1,25 +1,23 @@
-"""The latent variable of `t5_vae`: the plan of a text.
+"""The plan of a text: which facts each sentence has, in which order, and how the text opens.
 
-A plan says which facts each sentence has, in which order, and how the text opens. In training it is
-read off the reference. The model gets the facts laid out by the plan, so it learns to go through
-its input once, which keeps it from dropping or repeating a fact. `orders` makes the plans for new
-graphs.
+It is the latent variable of `t5_vae`, and in training it is read off the reference. `orders` and
+`prior` make the plans for new graphs.
 """
 
 import re
 from bisect import bisect
 from collections.abc import Sequence
 from enum import IntEnum
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import NamedTuple
 
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.record import Triple
+from g2t_fairseq.core.text import SENTENCE_GAP
 from g2t_fairseq.english.booleans import places_of, truth_of
 from g2t_fairseq.english.mentions import Name, find_mentions, words_of
 
-_SENTENCE_END = re.compile(r"""[.!?]["'”)]* \W*[^\Wa-z]""")
-_ARTICLES = ("the", "a", "an")
+_ARTICLES = ("the ", "a ", "an ")
 
 
 class Opening(IntEnum):
@@ -44,11 +42,45 @@ class Plan(NamedTuple):
 
 
 def plan_of(text: str, facts: Sequence[Triple]) -> Plan:
-    """q(z|x,y): the plan of a reference. A fact stands where the later of its two ends is named."""
+    """q(z|x,y): the plan of a reference."""
+    parts, named = _aligned(text, facts, {})
+    subject, _, obj = parts[0][1][0]
+    start = int(text.lower().startswith(_ARTICLES))
+    is_modifier = re.match(r"(?:(?:The|An?) )?[^\s-]+-[a-z]", text)  # The London-born …
+
+    def opens(name: str) -> bool:
+        return named[name][:1] in ([0], [start]) and not (is_modifier and "-" not in name)
+
+    kind = (
+        Opening.SUBJECT if opens(subject) else Opening.OBJECT if opens(obj) else Opening.OTHER_WORDS
+    )
+    return Plan(tuple(said for _, said in parts), kind)
+
+
+def sentences_of(text: str, plan: Plan) -> list[tuple[str, tuple[Triple, ...]]]:
+    """A text that was written under a plan, cut into sentences with the facts that they really
+    have. One with no fact stays with a neighbour."""
+    planned = {fact: at for at, facts in enumerate(plan.sentences) for fact in facts}
+    parts, _ = _aligned(text, plan.facts, planned)
+    cuts = [0, *(start for start, _ in parts[1:]), len(text)]
+    return [(text[cuts[at] : cuts[at + 1]], said) for at, (_, said) in enumerate(parts)]
+
+
+def _aligned(
+    text: str, facts: Sequence[Triple], planned: dict[Triple, int]
+) -> tuple[list[tuple[int, tuple[Triple, ...]]], dict[str, list[int]]]:
+    """Where each sentence starts, with its facts; and the words at which each entity is named.
+    A fact stands where the later of its two ends is named."""
     spans, entities = words_of(text), Graph(tuple(facts)).entities
     words = tuple(word.key for word in spans)
     found = find_mentions([Name(name) for name in entities], words)
     named = {name: sorted(m.first for m in at) for name, at in zip(entities, found, strict=True)}
+    names = {at for mentions in found for m in mentions for at in range(m.first + 1, m.last + 1)}
+    offsets = [word.start for word in spans]
+    gaps = {bisect(offsets, gap.start()): gap.end() for gap in SENTENCE_GAP.finditer(text)}
+    firsts = [at for at in gaps if at not in names and at < len(words)]  # words that open one
+    starts = [0, *(gaps[at] for at in firsts)]
+    is_as_planned = len(starts) == len(set(planned.values()))
     places: list[tuple[float, float]] = []
     for subject, predicate, obj in facts:
         hints = places_of(predicate, words)
@@ -63,26 +95,10 @@ def plan_of(text: str, facts: Sequence[Triple]) -> Plan:
         if said := objects[:1] or hints[:1]:
             ends = said + named[subject][:1]
             places.append((max(ends), min(ends)))
+        elif is_as_planned or (planned and not places):
+            places.append(([0, *firsts][planned[subject, predicate, obj]], 0))
         else:  # put in other words altogether, so its neighbour in the graph is the best guess
             places.append((places[-1][0] + 0.5, 0) if places else (len(words), 0))
     ordered = sorted(zip(places, facts, strict=True), key=lambda placed: placed[0])
-    names = {at for mentions in found for m in mentions for at in range(m.first + 1, m.last + 1)}
-    starts = [
-        at
-        for at, (before, word) in enumerate(pairwise(spans), 1)
-        if at not in names and _SENTENCE_END.search(text[before.end : word.start + 1])
-    ]
-    by_sentence = groupby(ordered, lambda placed: bisect(starts, placed[0][0]))
-    sentences = tuple(tuple(fact for _, fact in sentence) for _, sentence in by_sentence)
-
-    start = int(bool(words) and words[0] in _ARTICLES)
-    is_modifier = re.match(r"(?:(?:The|An?) )?[^\s-]+-[a-z]", text)  # The London-born …
-
-    def opens(name: str) -> bool:
-        return named[name][:1] in ([0], [start]) and not (is_modifier and "-" not in name)
-
-    subject, _, obj = sentences[0][0]
-    kind = (
-        Opening.SUBJECT if opens(subject) else Opening.OBJECT if opens(obj) else Opening.OTHER_WORDS
-    )
-    return Plan(sentences, kind)
+    by_sentence = groupby(ordered, lambda placed: bisect(firsts, placed[0][0]))
+    return [(starts[at], tuple(fact for _, fact in said)) for at, said in by_sentence], named

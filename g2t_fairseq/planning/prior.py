@@ -8,15 +8,14 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from heapq import nlargest
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.sparse import csr_matrix
 
 from g2t_fairseq.core.record import Triple
 from g2t_fairseq.english.predicates import role_of
 from g2t_fairseq.planning.orders import plain_plan
+from g2t_fairseq.planning.pieces import LARGEST
 from g2t_fairseq.planning.plans import Opening, Plan
 
 _WIDTH = 24  # of the search for likely plans
@@ -24,7 +23,6 @@ _SHRINKAGE = 3.0  # of the weights; set by the likelihood of WebNLG's dev plans
 _RULES = 1.0  # what following `orders` is worth before any text has been seen
 _PICKS, _REFERENCES = 9, 3
 _SAMENESS = 0.1  # what a plan loses by being the same as an earlier pick; set on WebNLG's dev
-_LARGEST = 12  # facts in a graph that is learned from: the cost grows with their cube
 
 
 class Step(NamedTuple):
@@ -45,11 +43,13 @@ class Prior(NamedTuple):
     @classmethod
     def learn(cls, examples: Sequence[tuple[Sequence[Triple], Plan]]) -> "Prior":
         """The weights under which the references' plans are likeliest."""
+        from scipy.sparse import csr_matrix  # slow to load
+
         ids: dict[str, int] = defaultdict(lambda: len(ids))
         columns: list[int] = []
         row_ends, starts, taken = [0], [], []
         for facts, plan in examples:
-            if len(facts) > _LARGEST:
+            if len(facts) > LARGEST:  # the cost grows with their cube
                 continue
             graph, steps = _Graph(facts), steps_of(plan, facts)
             for done, step in enumerate(steps):
@@ -130,10 +130,10 @@ def plan_from(steps: Steps, facts: Sequence[Triple]) -> Plan:
     return Plan(tuple(map(tuple, sentences)), Opening(steps[0].choice))
 
 
-def _fitted(
-    matrix: csr_matrix, starts: np.ndarray, taken: np.ndarray, start: np.ndarray
-) -> np.ndarray:
+def _fitted(matrix: Any, starts: np.ndarray, taken: np.ndarray, start: np.ndarray) -> np.ndarray:
     """`matrix` has a row for each option, and the options of each choice begin at `starts`."""
+    from scipy.optimize import minimize
+
     sizes = np.diff([*starts, len(taken)])
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
@@ -149,7 +149,7 @@ def _fitted(
 class _Graph:
     """The features of each step. Those that name no predicate also serve for new ones.
 
-    Their names are part of a trained model."""
+    Their names are part of a trained model, and so hold no subject or object."""
 
     def __init__(self, facts: Sequence[Triple]) -> None:
         self.facts, self.by_rules = facts, steps_of(plain_plan(facts), facts)
@@ -183,7 +183,6 @@ class _Graph:
             f"^ {self.roles[at]} {size == 1} {obj[:1].isdigit()}",
             f"^ {predicate}",
             f"^ {predicate} {size}",
-            f"^ {subject} | {predicate}",
         ]
 
     def _after(self, done: Steps, at: int, left: list[int]) -> list[str]:

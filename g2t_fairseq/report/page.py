@@ -60,7 +60,7 @@ def write_report(
         raise InputError(cause, name_of(sources[0]))
 
     graphs = [Graph.of(triples) for triples in texts.triples]
-    judge = Checker(checker, language=lang)
+    judge = Checker(checker or "model", language=lang)
     verdicts = _verdicts(graphs, texts, judge)
     with_facts = [[v for v, g in zip(row, graphs, strict=True) if g.facts] for row in verdicts]
     is_foreign = any(texts.triples) and not is_read(with_facts)
@@ -84,7 +84,7 @@ def write_report(
         data=data,
         faults=[] if is_foreign else fault_rates(graphs, verdicts),
         unchecked=_FOREIGN if is_foreign else "",
-        checker=judge.load() if any(texts.triples) and not is_foreign else "",
+        checker=judge.name if any(texts.triples) and not is_foreign else "",
         coherence=add_coherence(cards, texts) if coherence else [],
         drawing=drawing_html(),
         resamples=RESAMPLES,

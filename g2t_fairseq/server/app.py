@@ -14,12 +14,12 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import HTMLResponse, JSONResponse
 
 from g2t_fairseq import __version__
-from g2t_fairseq.core.errors import InputError
+from g2t_fairseq.core.errors import InputError, ModelUnavailable
 from g2t_fairseq.core.graph import Graph, named
 from g2t_fairseq.core.record import Record, to_json, updated
 from g2t_fairseq.core.settings import Settings
-from g2t_fairseq.decoding import joining
-from g2t_fairseq.describing.describer import Describer, asked_checker, checker_of, language_of
+from g2t_fairseq.describing import description
+from g2t_fairseq.describing.describer import Describer
 from g2t_fairseq.faithfulness import verdict
 from g2t_fairseq.graphs.readers import FORMATS, records_in
 from g2t_fairseq.graphs.reading import Reading
@@ -52,8 +52,7 @@ _POLICY = "default-src 'none'; connect-src 'self'; img-src data:; " + "; ".join(
 def create_app(describer: Describer, capacity: Capacity) -> FastAPI:
     """The application that serves this Describer."""
     batcher, page = Batcher(describer, capacity.queue), _page()
-    checker_of(describer).load()
-    checker = asked_checker(describer)
+    checker = describer.asked_checker
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -73,6 +72,10 @@ def create_app(describer: Describer, capacity: Capacity) -> FastAPI:
     async def bad_input(_: Request, error: InputError) -> Response:
         return JSONResponse({"detail": str(error)}, 422)
 
+    @app.exception_handler(ModelUnavailable)
+    async def no_checker(_: Request, error: ModelUnavailable) -> Response:
+        return JSONResponse({"detail": str(error)}, 503)
+
     @app.post("/describe", openapi_extra=documented(DescribeBody), responses=_REFUSALS | _BUSY)
     async def describe(request: Request) -> Response:
         """The record with its `descriptions`. Where facts were chosen, `triples` has those used."""
@@ -86,7 +89,8 @@ def create_app(describer: Describer, capacity: Capacity) -> FastAPI:
             texts = await batcher.describe(record.triples, settings)
         except QueueFull:
             raise HTTPException(503, "the queue is full", {"Retry-After": "1"}) from None
-        return _answer(record.with_fields(**joining.record_fields(texts)))
+        added = description.record_fields(texts, describer.signature(settings))
+        return _answer(record.with_fields(**added))
 
     @app.post("/check", openapi_extra=documented(CheckBody), responses=_REFUSALS, name="check")
     async def check_texts(request: Request) -> Response:
@@ -95,7 +99,8 @@ def create_app(describer: Describer, capacity: Capacity) -> FastAPI:
         record.require("descriptions")
         graphs, texts = [Graph.of(record.triples)], [record.descriptions]
         (verdicts,) = await run_in_threadpool(checker, graphs, texts)
-        return _answer(record.with_fields(**verdict.record_fields(verdicts)))
+        added = verdict.record_fields(verdicts, record.get("signature"), checker.about())
+        return _answer(record.with_fields(**added))
 
     @app.post("/read", openapi_extra=documented(ReadBody), responses=_REFUSALS)
     async def read(request: Request) -> Response:
@@ -106,7 +111,7 @@ def create_app(describer: Describer, capacity: Capacity) -> FastAPI:
     @app.get("/health")
     async def health() -> dict[str, Any]:
         """The model's language, the number of requests that wait, and the limits."""
-        about = {"status": "ok", "version": __version__, "language": language_of(describer)}
+        about = {"status": "ok", "version": __version__, "language": describer.writer.language}
         return about | {"waiting": len(batcher), "limits": asdict(capacity)}
 
     @app.get("/", include_in_schema=False)

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from g2t_fairseq.core.record import Triple
 from g2t_fairseq.core.settings import Settings
-from g2t_fairseq.decoding.joining import Description
 from g2t_fairseq.describing.describer import GRAPHS_AT_ONCE, Describer
+from g2t_fairseq.describing.description import Description
 
 # Their texts depend on a graph's neighbours in the batch, so each request is described alone.
 _ALONE = ("sample", "top-k", "dropout")

@@ -5,6 +5,7 @@ import gzip
 import io
 import os
 import re
+import shutil
 import sys
 import zipfile
 import zlib
@@ -12,6 +13,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path, PurePath
 from typing import IO, Any
+from uuid import uuid4
 
 from g2t_fairseq.core import limits
 from g2t_fairseq.core.errors import InputError
@@ -119,9 +121,10 @@ def replacing(path: Path, binary: bool = False) -> Iterator[IO[Any]]:
             yield stream
         return
     target = path.resolve()  # a link goes on pointing to it
-    partial = target.with_name(target.name + ".partial")
+    partial = target.with_name(f".{uuid4().hex}.partial")  # a name that no other file has
     try:
-        with open(partial, "wb" if binary else "w", **text) as stream:
+        with open(partial, "xb" if binary else "x", **text) as stream:
+            keep_mode(target, partial)
             yield stream
         partial.replace(target)
     except OSError as error:
@@ -129,3 +132,9 @@ def replacing(path: Path, binary: bool = False) -> Iterator[IO[Any]]:
     finally:
         with suppress(OSError):
             partial.unlink()
+
+
+def keep_mode(target: Path, partial: Path) -> None:
+    """Before anything is written to a file that will replace `target`, make it as private."""
+    if target.exists():
+        shutil.copymode(target, partial)

@@ -2,7 +2,8 @@
 
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import product
 from pathlib import Path
 
 from g2t_fairseq.core.errors import InputError
@@ -30,6 +31,14 @@ def checked_output(
         found, wanted = ("file", "folder") if folder else ("folder", "file")
         raise InputError(f"is a {found}, but --out must name a {wanted}", path)
     return path
+
+
+def require_untouched(written: Iterable[Path], inputs: Sequence[Source]) -> None:
+    """Refuse a run that needs the name of one of its inputs for a file of its own."""
+    for path, source in product(written, inputs):
+        if path.exists() and _is_same_file(path, source):
+            cause = "is an input, and --out needs this name while it runs; choose another --out"
+            raise InputError(cause, path)
 
 
 def _is_same_file(path: Path, source: Source) -> bool:

@@ -1,36 +1,21 @@
-"""What a long run keeps on disk: its input once it is checked, and its output as it grows."""
+"""What a long run keeps on disk, so that it can go on after an interruption."""
 
 import hashlib
 import json
 import os
-import pickle
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from pathlib import Path
-from typing import IO
 
 from g2t_fairseq.core.errors import InputError
-from g2t_fairseq.core.record import Record, to_json
-from g2t_fairseq.storage.files import ENCODING, replacing
+from g2t_fairseq.core.record import to_json
+from g2t_fairseq.storage.files import ENCODING, keep_mode, replacing
 
 _FORMAT = 1
 
 
-class Spool:
-    """Records that were read to the end, kept in a nameless file so that memory stays small."""
-
-    def __init__(self, records: Iterable[Record], file: IO[bytes]) -> None:
-        self._file, self._count, self.facts = file, 0, 0
-        content = hashlib.sha256()
-        for record in records:
-            pickle.dump(record, file)
-            content.update(to_json([record.fields, record.triples]).encode())
-            self._count += 1
-            self.facts += len(record.triples)
-        self.digest = content.hexdigest()
-
-    def __iter__(self) -> Iterator[Record]:
-        self._file.seek(0)
-        return (pickle.load(self._file) for _ in range(self._count))
+def side_files(path: Path) -> list[Path]:
+    """The files beside `path` that a run writes, and deletes at its end."""
+    return [Path(f"{path.resolve()}.{kind}") for kind in ("partial", "progress", "lock")]
 
 
 class ResumableOutput:
@@ -42,8 +27,7 @@ class ResumableOutput:
 
     def __init__(self, path: Path, job: object, warn: Callable[[str], object]) -> None:
         self._path = path.resolve()
-        self._partial = Path(f"{self._path}.partial")
-        self._progress = Path(f"{self._path}.progress")
+        self._partial, self._progress, self._lock_file = side_files(path)
         self._job = hashlib.sha256(to_json(job).encode()).hexdigest()
         self._warn = warn
         self.done = 0
@@ -51,12 +35,13 @@ class ResumableOutput:
     def __enter__(self) -> "ResumableOutput":
         from filelock import FileLock, Timeout  # slow to load
 
-        self._lock = FileLock(f"{self._path}.lock", blocking=False)
+        self._lock = FileLock(self._lock_file, blocking=False)
         try:
             self._lock.acquire()
         except Timeout:
             raise InputError("another run is writing this file", self._path) from None
         self._stream = open(self._partial, "ab")
+        keep_mode(self._path, self._partial)
         self.done, size = self._saved()
         if not self.done:
             self._progress.unlink(missing_ok=True)
@@ -101,4 +86,4 @@ class ResumableOutput:
         elif not self._progress.exists():  # there is nothing to go on from
             self._partial.unlink()
         self._lock.release()
-        Path(self._lock.lock_file).unlink(missing_ok=True)
+        self._lock_file.unlink(missing_ok=True)

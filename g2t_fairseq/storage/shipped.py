@@ -3,6 +3,9 @@
 import os
 from pathlib import Path
 
+from g2t_fairseq.core.errors import InputError
+from g2t_fairseq.storage.cache import sha256_of
+
 FilePath = str | os.PathLike[str]
 _FOLDER = Path(__file__).parents[1] / "pretrained"
 SHIPPED = {
@@ -12,10 +15,19 @@ SHIPPED = {
     "compact-ru": _FOLDER / "ru.pt",
 }
 DEFAULT = "prose"
-BENCHMARKED = "webnlg"  # writes as loosely as its references do, so a mere doubt fails no text
-OFFLINE = "compact"  # needs no download
+CHECKER = _FOLDER / "checker.safetensors"
 
 
-def model_path(model: FilePath) -> FilePath:
+def model_file(model: FilePath) -> Path:
     """The file of a shipped model, or else `model` itself. A file of that name wins."""
-    return model if os.path.isfile(model) else SHIPPED.get(os.fspath(model), model)
+    if os.path.isfile(model):
+        return Path(model)
+    if os.fspath(model) not in SHIPPED:
+        raise InputError(f"no such checkpoint; the shipped models are {', '.join(SHIPPED)}", model)
+    return SHIPPED[os.fspath(model)]
+
+
+def label_of(file: Path) -> str:
+    """What a signature calls a model: its name or its file's, and the start of the file's hash."""
+    name = next((name for name, shipped in SHIPPED.items() if shipped == file), file.name)
+    return f"{name}@{sha256_of(file)[:8]}"

@@ -6,6 +6,7 @@ An upgrade spells out what the old version meant, and so never reads today's con
 """
 
 import json
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,7 +14,6 @@ from typing import Any, NamedTuple
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.language import guess_language
 from g2t_fairseq.core.record import Record
-from g2t_fairseq.core.text import mostly_latin
 from g2t_fairseq.storage.files import place, read_lines
 
 State = dict[str, Any]
@@ -44,11 +44,29 @@ def _checkpoint_1_to_2(state: State, _: Path) -> State:
         is_english = state["predicates"] is not None
     else:  # names alone can bring "the" into another language's pieces, but not these verbs
         is_english = "▁the" in pieces and not {"▁is", "▁was", "▁has"}.isdisjoint(pieces)
-    is_english &= mostly_latin(piece[-1] for piece in pieces)
-    other = "ru" if guess_language(pieces) == "ru" else "und"
+    letters = [piece[-1] for piece in pieces if piece[-1].isalpha()]
+    is_english &= 2 * sum(map(str.isascii, letters)) >= len(letters)
+    other = "ru" if 2 * sum("а" <= c.lower() <= "я" for c in letters) > len(letters) else "und"
     codec = {key: state[key] for key in ("largest_graph", "facts", "predicates")}
     codec["vocabulary"] = state["vocabulary"] | {"layout": _LAYOUT_1}
     return {"family": "cge", "language": "en" if is_english else other, "codec": codec}
+
+
+def _checkpoint_2_to_3(state: State, _: Path) -> State:
+    """Format 3 gives a T5 model its policy and its backbone's revision, and keeps no names."""
+    if state["family"] != "t5":
+        return state
+    codec = state["codec"] | {"revision": None}
+    is_benchmarked, has_prior = codec["style"] == "WebNLG", "prior" in codec
+    codec["policy"] = {
+        "doubt": 1.0 if is_benchmarked else 0.1,
+        "drafts": 1 if has_prior else 2,
+        "budget": 3,
+        "own_words": None if has_prior and not is_benchmarked else [],
+    }
+    if has_prior:  # `^ subject | predicate` weighed how the texts of that very subject open
+        codec["prior"] = {f: w for f, w in codec["prior"].items() if not re.match(r"\^ .* \| ", f)}
+    return state | {"codec": codec}
 
 
 class Format(NamedTuple):
@@ -92,5 +110,7 @@ class Format(NamedTuple):
 
 
 PREPARED = Format("damaged; run `g2t prepare` again", [_prepared_1_to_2])
-CHECKPOINT = Format("not a checkpoint of g2t_fairseq, or a damaged one", [_checkpoint_1_to_2])
+CHECKPOINT = Format(
+    "not a checkpoint of g2t_fairseq, or a damaged one", [_checkpoint_1_to_2, _checkpoint_2_to_3]
+)
 COHERENCE_MODEL = Format("not a coherence model, or a damaged one")

@@ -16,7 +16,7 @@ from g2t_fairseq.models.families import ARCHITECTURES, codec_class
 from g2t_fairseq.models.protocol import Model
 from g2t_fairseq.storage.files import replacing
 from g2t_fairseq.storage.outputs import checked_output
-from g2t_fairseq.storage.shipped import SHIPPED, FilePath, model_path
+from g2t_fairseq.storage.shipped import FilePath, model_file
 from g2t_fairseq.storage.stored import CHECKPOINT
 from g2t_fairseq.tasks.config import GraphToTextConfig
 
@@ -92,10 +92,10 @@ def load_model(path: FilePath) -> Model:
         raise InputError(CHECKPOINT.damaged, path) from None
 
 
-def export(checkpoint: FilePath | None, out: FilePath) -> None:
+def export(checkpoint: FilePath, out: FilePath) -> None:
     """Copy a checkpoint or a shipped model with only what generating, validating and fine-tuning
-    need. None is the compact model."""
-    source = model_path(checkpoint) if checkpoint else SHIPPED["compact"]
+    need."""
+    source = model_file(checkpoint)
     path = checked_output(out, [source])
     state, codec = read_checkpoint(source)
     kept = {key: state["cfg"][key] for key in ("model", "criterion") if key in state["cfg"]}

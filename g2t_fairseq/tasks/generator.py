@@ -16,7 +16,7 @@ from g2t_fairseq.core.settings import Settings
 from g2t_fairseq.decoding.strategies import generate
 from g2t_fairseq.models.codec import Codec
 from g2t_fairseq.models.fairseq_search import on_device
-from g2t_fairseq.models.protocol import Sets, Text
+from g2t_fairseq.models.texts import Sets, Text
 from g2t_fairseq.tasks.dataset import GraphDataset, padded
 from g2t_fairseq.tasks.large_graphs import in_pieces, pieces_of
 

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 import torch
+from fairseq.dataclass.configs import GenerationConfig
 from fairseq.tasks import FairseqTask, register_task
 
 import g2t_fairseq.criterions.kl_threshold
@@ -145,8 +146,11 @@ class GraphToTextTask(FairseqTask):
         if not self._strategy:
             stock = super().build_generator(models, args, *rest, **named)
             return Generator(self.codec, stock)
+        bounds = {name: getattr(args, name) for name in ("max_len_a", "max_len_b")}
+        is_bounded = any(getattr(GenerationConfig, name) != bounds[name] for name in bounds)
         settings = self._settings(
             self._strategy,
+            **(bounds if is_bounded else {}),
             n=args.nbest,
             beam=args.beam,
             temperature=args.temperature,

@@ -6,7 +6,8 @@ from statistics import fmean
 
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.decoding.joining import join_pieces
-from g2t_fairseq.models.protocol import Model, Sets, Text
+from g2t_fairseq.models.protocol import Model
+from g2t_fairseq.models.texts import Sets, Text
 
 
 def pieces_of(graph: Graph, models: Sequence[Model]) -> list[Graph]:
@@ -32,7 +33,7 @@ def _joined(sets: Sets) -> list[Text]:
         return sets[0]
     count = min(map(len, sets))
     joined = []
-    for whole, used in join_pieces([[texts[:count] for texts in sets]]):
+    for whole, (used,) in join_pieces([[texts[:count] for texts in sets]]):
         steps = [step for text in used for step in text.log_probs]
         joined.append(Text(whole, fmean(text.score for text in used), steps))
     return joined

@@ -3,6 +3,7 @@
 import os
 import sys
 from argparse import Namespace
+from collections.abc import Container
 from copy import deepcopy
 from dataclasses import fields
 from typing import Any
@@ -27,7 +28,7 @@ def check_command(args: Namespace) -> None:
     _report_input_errors_briefly()
     if hasattr(args, "max_update"):
         _check_training(args)
-        vars(args).update(_implied(args))
+        vars(args).update(_implied(args, vars(args)))
     elif hasattr(args, "path"):
         if not args.path:
             raise InputError("name a checkpoint with --path")
@@ -35,6 +36,7 @@ def check_command(args: Namespace) -> None:
         if hasattr(args, "beam"):
             check_search(args)
             _check_references(args)
+            _take_shard(args)
         else:
             _check_batch_size(args)
 
@@ -53,7 +55,7 @@ def check_hydra_config(cfg: Any) -> None:
         setattr(args, "arch" if section == "model" else section, name)
     _check_training(args)
     with open_dict(cfg):
-        for name, value in _implied(args).items():
+        for name, value in _implied(args, cfg.model).items():
             cfg[section_of[name]][name] = value
 
 
@@ -78,6 +80,16 @@ def _check_checkpoints(paths: list[str], data: str | None) -> list[Checkpoint]:
             raise InputError(cause, path)
     require_one_dictionary(paths, [checkpoint.codec for checkpoint in checkpoints])
     return checkpoints
+
+
+def _take_shard(args: Namespace) -> None:
+    """fairseq-generate offers --num-shards, but then shards by its distributed rank alone."""
+    if not 0 <= args.shard_id < args.num_shards:
+        raise InputError(f"--shard-id must be from 0 to {args.num_shards - 1}, below --num-shards")
+    if args.num_shards > 1:
+        if hasattr(args, "buffer_size"):
+            raise InputError("--num-shards needs fairseq-generate")
+        args.distributed_world_size, args.distributed_rank = args.num_shards, args.shard_id
 
 
 def _check_references(args: Namespace) -> None:
@@ -117,8 +129,12 @@ def _start(args: Namespace) -> str | None:
     return last if os.path.exists(last) else args.continue_once or args.finetune_from_model
 
 
-def _implied(args: Namespace) -> dict[str, Any]:
-    implied: dict[str, Any] = {"starts_from": _start(args)}
+def _implied(args: Namespace, given: Container[str]) -> dict[str, Any]:
+    """`given` has those of the model's options that the user has set."""
+    implied: dict[str, Any] = {"starts_from": (start := _start(args))}
+    saved = read_checkpoint(start).options if start else {}
+    kept = ARCHITECTURES[args.arch].kept_options
+    implied |= {name: saved[name] for name in kept if name in saved and name not in given}
     if args.best_checkpoint_metric in METRICS:
         implied["maximize_best_checkpoint_metric"] = True
     if args.optimizer == "muon":

@@ -13,10 +13,10 @@ _OURS = ("length_penalty", "latent_scale", "pool")
 _DEFAULTS = {f.name: f.default for f in fields(GenerationConfig) if f.name != "_name"}
 _DEFAULTS |= {name: getattr(Settings, name) for name in _OURS}
 
-_ALWAYS = {"beam", "nbest", "retain_dropout", "retain_dropout_modules"}
+_ALWAYS = {"beam", "nbest", "max_len_a", "max_len_b", "retain_dropout", "retain_dropout_modules"}
 _ALWAYS |= {"no_beamable_mm", "no_early_stop", "no_seed_provided", "sacrebleu"}  # change no text
 _BY_FAIRSEQ = {
-    *("max_len_a", "max_len_b", "min_len", "match_source_len", "no_repeat_ngram_size"),
+    *("min_len", "match_source_len", "no_repeat_ngram_size"),
     *("lenpen", "unnormalized", "unkpen", "temperature", "prefix_size", "score_reference"),
     *("sampling", "sampling_topk", "sampling_topp"),
     *("diverse_beam_groups", "diverse_beam_strength", "diversity_rate"),

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.record import Record
+from g2t_fairseq.graphs.formats.tables import HEADER_LINES, separator_of
 from g2t_fairseq.storage.files import Source, place
 
 TABLE_SUFFIXES = (".csv", ".tsv")
-_TITLE_LINES = 20
 _COLUMNS = {
     "descriptions": ("description", "hypothesis", "hyp", "output", "prediction", "generated"),
     "references": ("reference", "ref", "target"),
@@ -34,8 +34,8 @@ def find_header(lines: list[str], key: str, suffix: str) -> Header | None:
     A file that is not named as a table must open with a header of several one-word names.
     """
     is_table = suffix in TABLE_SUFFIXES
-    for number, line in enumerate(lines[: _TITLE_LINES if is_table else 1], 1):
-        separator = max("\t,;", key=line.count) if re.search("[\t,;]", line) else ""
+    for number, line in enumerate(lines[: HEADER_LINES if is_table else 1], 1):
+        separator = separator_of([line]) if re.search("[\t,;]", line) else ""
         names = [name.strip(' "').lower() for name in line.split(separator or "\n")]
         if not all(map(_NAME.fullmatch, names)):
             continue

@@ -1,8 +1,10 @@
 """A user's own sentences for predicates, from `--wording`."""
 
+import hashlib
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -43,6 +45,12 @@ class Phrasebook:
     """How facts are put. One that has no line gets its plain sentence."""
 
     lines: Mapping[Key, Line] = field(default_factory=dict)
+
+    @cached_property
+    def digest(self) -> str:
+        """What a signature calls it. Comments and the order of the lines do not count."""
+        lines = sorted(repr((key, line.template)) for key, line in self.lines.items())
+        return hashlib.sha256("".join(lines).encode()).hexdigest()[:8] if lines else "none"
 
     def sentence(self, fact: Triple, others: tuple[str, ...] = ()) -> str:
         """The sentence for a fact, and for `others` that are values of the same line."""

@@ -8,7 +8,8 @@ from g2t_fairseq.decoding.select import select
 from g2t_fairseq.models.cge.encoding.known import Known
 from g2t_fairseq.models.cge.encoding.vocabulary import Vocabulary
 from g2t_fairseq.models.cge.search.penalties import penalties
-from g2t_fairseq.models.protocol import Pool, Text
+from g2t_fairseq.models.protocol import Pool
+from g2t_fairseq.models.texts import Text
 
 BORN = ("Zed", "birthPlace", "Quenby")
 

@@ -2,7 +2,6 @@
 
 import pickle
 import re
-import socket
 
 import pytest
 import torch
@@ -14,6 +13,7 @@ from g2t_fairseq.core.settings import Settings
 from g2t_fairseq.decoding.strategies import generate
 from g2t_fairseq.storage.shipped import SHIPPED
 from g2t_fairseq.tasks.checkpoint import load_model
+from g2t_fairseq.writers.trained import Trained
 
 MEANING = [record.triples for record in read_graphs(ROOT / "tests" / "describing" / "meaning.txt")]
 ADA = "Ada_Lovelace | birthPlace | London\n"
@@ -38,12 +38,18 @@ def test_each_value_stays_with_its_predicate_and_reads_as_english(describer):
     assert "league league" not in club[0].lower()
 
 
-@pytest.mark.parametrize("strategy", ["select", "beam"])
-def test_a_graphs_texts_do_not_depend_on_its_neighbours(describer, strategy):
+def test_a_graphs_texts_do_not_depend_on_its_neighbours(describer):
+    graphs = [MEANING[at] for at in (6, 1, 2, 6)]
+    together = list(describer.describe_checked(graphs, 2))
+    assert together[2:] == [next(describer.describe_checked([g], 2)) for g in graphs[2:]]
+
+
+def test_nor_do_those_of_a_beam_search(describer):
     """To the last bit of their scores, since any difference can turn a near tie."""
-    graphs, settings = [Graph.of(MEANING[at]) for at in (6, 1, 2)], Settings(strategy, 1, beam=2)
-    together = generate(describer._models, graphs, settings)
-    assert together[::2] == [generate(describer._models, [g], settings)[0] for g in graphs[::2]]
+    graphs, settings = [Graph.of(MEANING[at]) for at in (6, 1, 2)], Settings("beam", 1, beam=2)
+    models = Trained(describer.files, "cpu").models
+    together = generate(models, graphs, settings)
+    assert together[::2] == [generate(models, [g], settings)[0] for g in graphs[::2]]
 
 
 def test_names_in_any_script_are_exact_and_no_gender_is_guessed(describer):
@@ -89,7 +95,8 @@ def test_a_wording_reaches_every_text_and_survives_a_pickle(tmp_path):
 
 
 def test_loading_leaves_torch_its_threads():
-    code = "import torch, g2t_fairseq; g2t_fairseq.Describer(); print(torch.get_num_threads())"
+    code = "import torch, g2t_fairseq as g; g.Describer(['prose'] * 2)"
+    code += "; print(torch.get_num_threads())"
     assert run("python", "-c", code, env={"OMP_NUM_THREADS": "2"}).stdout == "2\n"
 
 
@@ -97,7 +104,7 @@ def test_int8_mostly_writes_what_torch_does():
     model, graphs = load_model(SHIPPED["prose"]), [Graph.of(graph) for graph in MEANING[2:]]
     settings = Settings("latent", n=1, beam=3)
     plain = [texts[0].text for texts in generate([model], graphs, settings)]
-    model.ready_to_describe(torch.device("cpu"))
+    model.ready_to_describe(torch.device("cpu"), SHIPPED["prose"])
     quick = [texts[0].text for texts in generate([model], graphs, settings)]
     assert sum(map(str.__eq__, plain, quick)) >= 3, (plain, quick)
 
@@ -121,24 +128,19 @@ def test_an_adapter_is_small_and_names_its_backbone_and_no_path(name):
 
 def test_a_file_wins_over_a_shipped_name(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    export(None, "prose")
+    export("compact", "prose")
     graph = [["Zed", "treats", "Gout"]]
     assert Describer("prose").describe(graph) == Describer("compact").describe(graph)
 
 
-def test_without_its_backbone_the_default_warns_and_a_named_model_fails(tmp_path):
-    with socket.create_server(("127.0.0.1", 0)) as silent:  # accepts, and never answers
-        hub = {
-            "HF_ENDPOINT": f"http://127.0.0.1:{silent.getsockname()[1]}",
-            "no_proxy": "127.0.0.1",
-        }
-        hub |= {"HF_HOME": str(tmp_path), "HF_HUB_CACHE": str(tmp_path)}
-        done = run("g2t", "describe", "-n", 1, input=ADA, env=hub)
-        named = run("g2t", "download", "prose", env=hub | {"HF_HUB_OFFLINE": "1"}, check=False)
-    assert done.stdout == "Ada Lovelace was born in London.\n"
-    (warning,) = done.stderr.splitlines()
-    assert "google/flan-t5-base" in warning and "compact" in warning
-    assert_refused(named, "google/flan-t5-base is not downloaded")
+@pytest.mark.parametrize("command", ["describe", "check"])
+def test_once_converted_it_needs_neither_torch_nor_the_hub(describer, command, tmp_path):
+    record = {"triples": MEANING[0], "descriptions": ["A book."]}
+    env = {"PYTHONPROFILEIMPORTTIME": "1", "HF_HUB_CACHE": str(tmp_path), "HF_HUB_OFFLINE": "1"}
+    done = run("g2t", command, write_records(tmp_path / "a.jsonl", [record]), env=env)
+    modules = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "onnxruntime" in modules and "Ines Varga" in done.stdout
+    assert not modules & {"torch", "fairseq", "transformers"}
 
 
 @pytest.mark.parametrize("device", ["tpu", "mps", "cuda:99"])

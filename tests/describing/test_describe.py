@@ -1,5 +1,6 @@
 """The compact model, as a new user meets it."""
 
+import hashlib
 import itertools
 import json
 import re
@@ -109,7 +110,10 @@ def test_command_passes_keys_on_and_agrees_with_the_function(describer, tmp_path
     )
     texts = describer.describe(ADA, 2, seed=5, strategy="top-k")
     checked = {"faithfulness": [1, 1], "plain": [False, False]}
-    assert parse_records(done.stdout) == [record | {"descriptions": texts} | checked]
+    model = f"compact@{hashlib.sha256(COMPACT.read_bytes()).hexdigest()[:8]}"
+    signed = f"model:{model}|checker:rules|wording:none|n:2|seed:5|strategy:top-k|version:0.1.0"
+    added = {"descriptions": texts, **checked, "signature": signed}
+    assert parse_records(done.stdout) == [record | added]
 
 
 def test_graphs_stream(describer):

@@ -122,7 +122,7 @@ def test_threads_get_the_texts_that_one_thread_would(describer, strategy):
 
 
 def test_a_pickle_is_small_and_opens_in_another_folder(describer, tmp_path, monkeypatch):
-    monkeypatch.chdir(ROOT / "tests" / "released" / "stored")
+    monkeypatch.chdir(ROOT / "tests" / "released" / "6ecd449")
     describers = [describer, Describer("exported.pt")]
     saved = pickle.dumps(describers)
     monkeypatch.chdir(tmp_path)

@@ -11,8 +11,9 @@ from support import assert_refused, g2t
 from g2t_fairseq import Describer
 from g2t_fairseq.describing import describer as describing
 from g2t_fairseq.graphs import readers
-from g2t_fairseq.models.protocol import Text
+from g2t_fairseq.models.texts import Text
 from g2t_fairseq.storage.resuming import ResumableOutput
+from g2t_fairseq.writers import trained
 
 
 @pytest.fixture(scope="module")
@@ -30,7 +31,7 @@ def seen(loaded, monkeypatch, tmp_path):
         texts = (f"{' '.join(graph.entities)} {torch.rand(1).item()}." for graph in batch)
         return [[Text(text, 0.0, [])] * settings.n for text in texts]
 
-    monkeypatch.setattr(describing, "generate", generate)
+    monkeypatch.setattr(trained, "generate", generate)
     monkeypatch.setattr(describing, "Describer", lambda *_, **__: loaded)
     monkeypatch.chdir(tmp_path)
     (tmp_path / "in.txt").write_text("".join(f"Zoë {n}a | country | Peru\n\n" for n in range(300)))
@@ -39,14 +40,14 @@ def seen(loaded, monkeypatch, tmp_path):
 
 def killed_at_the_last_batch(*words):
     def child():
-        generate = describing.generate
+        generate = trained.generate
 
         def deadly(models, batch, settings):
             if any("Zoë 299a" in graph.entities for graph in batch):
                 os.kill(os.getpid(), signal.SIGKILL)
             return generate(models, batch, settings)
 
-        describing.generate = deadly
+        trained.generate = deadly
         g2t(*words)
 
     process = multiprocessing.get_context("fork").Process(target=child)

@@ -1,11 +1,14 @@
 """The checker's network on a tiny random DeBERTa, which needs no download."""
 
+from types import SimpleNamespace
+
+import onnxruntime
 import pytest
 import torch
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
-from g2t_fairseq.faithfulness.learned.layout import batch_of, row_of
-from g2t_fairseq.faithfulness.learned.network import Entailer, Network
+from g2t_fairseq.faithfulness.learned.layout import inputs_of, row_of
+from g2t_fairseq.faithfulness.learned.network import Entailer, Network, convert
 
 TEXT, CLAIMS = "a b c d " * 6, ["b a", "c d d a", "d"]
 
@@ -35,8 +38,14 @@ def tiny(tmp_path_factory):
 
 
 def read(network, backbone, *rows):
+    rows = [row_of(backbone.tokenizer, *row) for row in rows]
+    inputs = {name: torch.tensor(x) for name, x in inputs_of(rows, backbone.config).items()}
     with torch.no_grad():
-        return network(batch_of([row_of(backbone.tokenizer, *row) for row in rows]))
+        stated, words = network(**inputs)
+    return SimpleNamespace(
+        stated=torch.cat([stated[at, row.claims] for at, row in enumerate(rows)]),
+        unsupported=torch.cat([words[at, row.words] for at, row in enumerate(rows)]),
+    )
 
 
 def test_with_one_claim_it_is_the_pretrained_model(tiny):
@@ -60,3 +69,18 @@ def test_neither_the_order_of_claims_nor_merging_changes_an_answer(tiny):
     assert not torch.allclose(trained.stated, untrained.stated, atol=1e-2)
     assert torch.allclose(trained.stated, turned.stated.flip(0), atol=1e-4)
     assert torch.allclose(trained.unsupported, turned.unsupported, atol=1e-4)
+
+
+def test_onnx_runtime_gives_what_torch_does(tiny, tmp_path):
+    backbone, network = tiny[0], Network(tiny[0], 2)
+    for weight in network.parameters():
+        torch.nn.init.normal_(weight, std=0.2)
+    right = read(network, backbone, (TEXT, CLAIMS))
+    convert(network, tmp_path / "model.onnx")
+    row, session = (
+        row_of(backbone.tokenizer, TEXT, CLAIMS),
+        onnxruntime.InferenceSession(tmp_path / "model.onnx"),
+    )
+    (stated,), (words,) = session.run(None, inputs_of([row], backbone.config))
+    assert stated[row.claims] == pytest.approx(right.stated.numpy(), abs=1e-4)
+    assert words[row.words] == pytest.approx(right.unsupported.numpy(), abs=1e-4)

@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import assert_refused, g2t, parse_records, run, write_records
+from support import assert_refused, g2t, parse_records, write_records
 
 from g2t_fairseq import check, score, write_report
-from g2t_fairseq.faithfulness.learned.reader import WEIGHTS
 from g2t_fairseq.faithfulness.passages import passages
+from g2t_fairseq.storage.shipped import CHECKER
 
 WRONG = Path(__file__).with_name("wrong-texts.jsonl")
 BORN = [["Ines_Varga", "birthPlace", "Sopron"]]
@@ -123,7 +123,8 @@ def test_another_language_gets_a_warning_and_no_verdict(text, tmp_path, caplog):
     file = write_records(tmp_path / "a.jsonl", [{"triples": BORN, "descriptions": [text]}])
     done = g2t("check", file, "--json", "--strict")
     (record,) = parse_records(done.stdout)
-    assert (done.returncode, record["findings"], record["faithfulness"]) == (0, [[]], [None])
+    assert (done.returncode, record["findings"], record["faithfulness"]) == (1, [[]], [None])
+    assert check(BORN, [text]) == [[{"kind": "unchecked"}]]
     assert "English only" in done.stderr
     with caplog.at_level(logging.WARNING):
         write_report([file], tmp_path / "a.html")
@@ -134,15 +135,5 @@ def test_another_language_gets_a_warning_and_no_verdict(text, tmp_path, caplog):
         score([[text]], None, metrics=["faithfulness"], triples=[BORN])
 
 
-def test_without_its_backbone_the_default_is_the_rules(tmp_path):
-    hub = {"HF_HOME": str(tmp_path), "HF_HUB_CACHE": str(tmp_path), "HF_HUB_OFFLINE": "1"}
-    done = run("g2t", "check", WRONG, env=hub)
-    (warning,) = done.stderr.splitlines()
-    assert "rules" in warning
-    assert done.stdout == g2t("check", WRONG, "--checker", "rules").stdout
-    named = run("g2t", "check", WRONG, "--checker", "model", env=hub, check=False)
-    assert_refused(named, "is not downloaded")
-
-
 def test_the_shipped_file_is_small():
-    assert WEIGHTS.stat().st_size <= 13_000_000
+    assert CHECKER.stat().st_size <= 13_000_000

@@ -80,7 +80,7 @@ def test_each_kind_with_its_triple_or_span(tmp_path):
         [{"kind": "spelling", "name": "Mirela Vantrook", "span": [7, 14], "text": "Vantrok"}],
     ]
     assert found.pop("faithfulness") == [1, 0.5, 0.667, 0.5, 0.667]
-    assert found == record
+    assert found == record | {"signature": "checker:rules|wording:none|version:0.1.0"}
     summary = "4 of 5 texts have findings (omission 1, repetition 1, addition 1, spelling 1)\n"
     assert g2t("check", file, "--checker", "rules").stdout.endswith(summary)
 

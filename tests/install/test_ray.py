@@ -1,5 +1,6 @@
 """The Ray example, on a local Ray with two workers."""
 
+import json
 from importlib.util import find_spec
 
 import pytest
@@ -11,6 +12,7 @@ from g2t_fairseq import Describer
 @pytest.mark.skipif(not find_spec("ray"), reason="Ray is not installed")
 def test_two_workers_give_the_texts_of_one_process(tmp_path):
     records = read_records(SAMPLE / "test.jsonl")
+    records[0] |= {"seen": "2024-03-01", "share": 0.12345678901234566, "note": "a\u2028b"}
     (graphs := tmp_path / "graphs").mkdir()
     for part in range(4):
         write_records(graphs / f"{part}.jsonl", records[part::4])
@@ -18,5 +20,5 @@ def test_two_workers_give_the_texts_of_one_process(tmp_path):
     run("python", script, graphs, out, "--model", "compact", "--batch-size", 2, "--seed", 5)
     sets = Describer("compact").describe_all((record["triples"] for record in records), seed=5)
     right = {r["id"]: r | {"descriptions": texts} for r, texts in zip(records, sets, strict=True)}
-    found = [record for file in out.iterdir() for record in read_records(file)]
+    found = [json.loads(line) for file in out.iterdir() for line in file.read_bytes().splitlines()]
     assert ({record["id"]: record for record in found}, len(found)) == (right, len(records))

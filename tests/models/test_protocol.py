@@ -8,7 +8,8 @@ from support import PLUGIN, fairseq, generated
 from g2t_fairseq import Describer
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.settings import STRATEGIES
-from g2t_fairseq.models.protocol import Model, Scored, Text, architecture
+from g2t_fairseq.models.protocol import Model, Scored, architecture
+from g2t_fairseq.models.texts import Text
 
 
 @architecture("parrot", FairseqDataclass)

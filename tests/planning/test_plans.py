@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from g2t_fairseq.planning.orders import isolating, plans
-from g2t_fairseq.planning.plans import Opening, Plan, plan_of
+from g2t_fairseq.planning.orders import plans, simpler
+from g2t_fairseq.planning.plans import Opening, plan_of
 
 BORN, COUNTRY = ("Ada King", "birth place", "London"), ("London", "country", "England")
 RETIRED, DATE = ("Ada King", "is retired", "false"), ("Ada King", "birth date", "1815-12-10")
@@ -51,9 +51,8 @@ def test_subjects_with_one_fact_in_common_share_a_sentence():
 
 
 def test_a_doubted_fact_gets_a_sentence_of_its_own():
-    plan = Plan(((BORN, COUNTRY, DATE), (RETIRED,)), Opening.OTHER_WORDS)
-    assert isolating(plan, [DATE]) == (((BORN, COUNTRY), (DATE,), (RETIRED,)), Opening.SUBJECT)
-    assert isolating(plan, [RETIRED]) == plan
+    assert simpler((BORN, DATE, RETIRED), [DATE]) == (((BORN, RETIRED), (DATE,)), Opening.SUBJECT)
+    assert simpler((BORN, DATE), []).sentences == ((BORN,), (DATE,))
 
 
 def test_the_first_three_plans_of_a_book():

@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from support import BIN, assert_refused, g2t, parse_records, write_records
 
-from g2t_fairseq.decoding.joining import Description
+from g2t_fairseq.describing.description import Description
 
 ADA = [["Ada_Lovelace", "birthPlace", "London"], ["Ada_Lovelace", "height", 1.65]]
 
@@ -57,6 +57,7 @@ def test_health_and_the_openapi_description(address):
 @pytest.mark.parametrize(
     ("route", "body", "status", "cause"),
     [
+        ("/describe", {"triples": ADA, "exclude": "hieght"}, 422, "did you mean height?"),
         ("/describe", {"triples": [["a", "b"]]}, 422, "a triple has three parts"),
         ("/describe", {"id": 1}, 422, 'has no "triples"'),
         ("/describe", [ADA], 422, "one JSON object"),

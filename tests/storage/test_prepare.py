@@ -181,7 +181,7 @@ def test_bad_places(tmp_path):
     [
         ("Zed was born in Quenby.", [], "en"),
         ("Зед родился в Quenby.", [], "ru"),
-        ("Zed estudou na University of Quenby e vive a norte da cidade.", [], "und"),
+        ("Zed estudou na University of Quenby e vive a norte da cidade.", [], "pt"),
         ("Zed estudou na University of Quenby.", ["--lang", "PT-br"], "pt"),
         ("Zed knows Quenby.", ["--lang", "en"], "en"),
     ],

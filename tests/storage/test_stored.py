@@ -7,7 +7,7 @@ from g2t_fairseq.models.cge.encoding.vocabulary import Vocabulary
 from g2t_fairseq.storage.prepared import Prepared
 from g2t_fairseq.storage.stored import CHECKPOINT, Format
 
-RELEASED = ROOT / "tests" / "released" / "stored"
+RELEASED = ROOT / "tests" / "released" / "6ecd449"
 
 
 def test_every_older_version_passes_through_the_later_upgrades():

@@ -27,15 +27,14 @@ from support import (
 from g2t_fairseq import InputError
 from g2t_fairseq.storage.shipped import SHIPPED
 
-STORED = ROOT / "tests" / "released" / "stored"
+STORED = ROOT / "tests" / "released" / "6ecd449"
 GENERATE = ["generate", STORED / "prepared", *PLUGIN, "--path", STORED / "exported.pt"]
 
 
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [
-        ("--sampling-latent --max-len-a 2", "--max-len-a works only in fairseq's own search"),
-        ("--sampling-latent --max-len-b 9", "--max-len-b works only"),
+        ("--num-shards 2 --shard-id 2", "--shard-id must be from 0 to 1"),
         ("--strategy select --min-len 9", "--min-len works only"),
         ("--strategy beam --no-repeat-ngram-size 2", "--no-repeat-ngram-size works only"),
         ("--strategy sample --sampling-topp 0.9", "--sampling-topp works only"),
@@ -58,6 +57,28 @@ GENERATE = ["generate", STORED / "prepared", *PLUGIN, "--path", STORED / "export
 def test_a_search_refuses_what_it_would_ignore(flags, cause):
     with pytest.raises(InputError, match=cause):
         fairseq(*GENERATE, *flags.split())
+
+
+@pytest.mark.parametrize("strategy", ["latent", "select", "sample"])
+def test_a_strategy_honours_the_bounds_on_length(strategy):
+    def lengths(*flags):
+        done = fairseq(*GENERATE, "--strategy", strategy, "--nbest", 2, *flags)
+        return {
+            len(line.split()) for line in re.findall(r"^P-\d+\t(.*)$", done.stdout, re.MULTILINE)
+        }
+
+    assert max(lengths("--max-len-b", 4)) == 5  # four tokens and the end
+    assert max(lengths("--max-len-a", 0.001, "--max-len-b", 2)) == 4
+
+
+def test_shards_share_out_the_graphs():
+    def texts(*flags):
+        done = fairseq(*GENERATE, "--sampling-latent", "--batch-size", 2, *flags)
+        return re.findall(r"^D-(\d+)\t.*\t(.*)$", done.stdout, re.MULTILINE)
+
+    first, second = (texts("--num-shards", 2, "--shard-id", at) for at in range(2))
+    assert len(first) == len(second) == 4
+    assert sorted(first + second) == sorted(texts())
 
 
 def test_fairseqs_own_search_honours_its_flags():

@@ -15,7 +15,7 @@ from fairseq.tasks import LegacyFairseqTask, register_task
 from torch.nn.functional import binary_cross_entropy_with_logits, softplus
 
 import g2t_fairseq.optim.trapezoid  # noqa: F401
-from g2t_fairseq.faithfulness.learned.layout import Row, batch_of, row_of
+from g2t_fairseq.faithfulness.learned.layout import Row, inputs_of, row_of
 from g2t_fairseq.faithfulness.learned.network import Entailer, Network
 
 SUPPORTED, UNSUPPORTED, UNKNOWN = 0, 1, 2  # a token's labels
@@ -38,6 +38,7 @@ class Examples(FairseqDataset):
     def __init__(self, path: Path, backbone: Entailer) -> None:
         self.examples = [json.loads(line) for line in path.read_bytes().splitlines()]
         self.rows = [row_of(backbone.tokenizer, e["text"], e["claims"]) for e in self.examples]
+        self.config = backbone.config
         self.sizes = np.array([len(row.tokens) for row in self.rows])
 
     def __len__(self) -> int:
@@ -58,8 +59,10 @@ class Examples(FairseqDataset):
         if not indexes:
             return {}
         stated = [truth for at in indexes for truth in self.examples[at]["stated"]]
+        rows = [self.rows[at] for at in indexes]
         return {
-            "batch": batch_of([self.rows[at] for at in indexes]),
+            "batch": {name: torch.tensor(x) for name, x in inputs_of(rows, self.config).items()},
+            "claims": torch.tensor([(at, c) for at, row in enumerate(rows) for c in row.claims]),
             "stated": torch.tensor(stated, dtype=torch.float),
             "labels": [_token_labels(self.examples[at], self.rows[at]) for at in indexes],
         }
@@ -95,7 +98,7 @@ class Checker(BaseFairseqModel):
         return cls(Network(Entailer(args.backbone), args.adapter_rank))
 
     def forward(self, batch: Any) -> Any:
-        return self.network(batch)
+        return self.network(**batch)
 
 
 register_model_architecture("checker", "checker")(lambda _: None)
@@ -107,17 +110,18 @@ class Loss(FairseqCriterion):
 
     def forward(self, model: Checker, sample: dict[str, Any], reduce: bool = True) -> Any:
         stated, tokens = model(sample["batch"])
+        stated = stated[sample["claims"].unbind(1)]
         of_claims = binary_cross_entropy_with_logits(stated, sample["stated"], reduction="sum")
         of_texts = tokens.sum() * 0
-        lengths = [len(labels) for labels in sample["labels"]]
-        for logits, labels in zip(tokens.split(lengths), sample["labels"], strict=True):
+        for row, labels in zip(tokens, sample["labels"], strict=True):
+            logits = row[1 : 1 + len(labels)]
             if len(supported := logits[labels == SUPPORTED]):
                 of_texts = of_texts + softplus(supported.logsumexp(0))
             if len(added := logits[labels == UNSUPPORTED]):
                 of_texts = of_texts + softplus(-added.logsumexp(0))
                 of_texts = of_texts + _EACH_TOKEN * softplus(-added).mean()
-        log = {"claims": of_claims.item(), "texts": of_texts.item(), "nsentences": len(lengths)}
-        return of_claims + of_texts, len(lengths), log
+        log = {"claims": of_claims.item(), "texts": of_texts.item(), "nsentences": len(tokens)}
+        return of_claims + of_texts, len(tokens), log
 
     @staticmethod
     def reduce_metrics(logging_outputs: list[dict[str, Any]]) -> None:

@@ -1,1 +1,1 @@
-"""The learned checker. This is the only part of `faithfulness` that needs torch."""
+"""The learned checker. Only `network`, which trains and converts it, needs torch."""

@@ -7,12 +7,10 @@ would have there, and sees only itself and the text. The text sees every claim, 
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple, TypedDict
+from typing import Any, NamedTuple
 
-import torch
+import numpy as np
 from tokenizers import Tokenizer
-from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
 PADDING, TEXT = -1, 0  # groups; the claims have those from 1 on
 _LONGEST_CLAIM = 64  # tokens; the rest of a long value is left to the rules
@@ -27,13 +25,15 @@ class Row(NamedTuple):
     groups: list[int]
     spans: list[tuple[int, int]]  # in code points, of the text's tokens, which follow the first
 
+    @property
+    def claims(self) -> list[int]:
+        """The place of each claim's first token."""
+        return [at for at, position in enumerate(self.positions) if at and not position]
 
-class Batch(TypedDict):
-    """Rows padded to one length. All are (rows, tokens)."""
-
-    tokens: Tensor
-    positions: Tensor
-    groups: Tensor
+    @property
+    def words(self) -> slice:
+        """The places of the text's tokens."""
+        return slice(1, 1 + len(self.spans))
 
 
 def row_of(tokenizer: Tokenizer, text: str, claims: Sequence[str]) -> Row:
@@ -51,17 +51,30 @@ def row_of(tokenizer: Tokenizer, text: str, claims: Sequence[str]) -> Row:
     return Row(tokens, positions, groups, read.offsets[:_LONGEST_TEXT])
 
 
-def batch_of(rows: Sequence[Row]) -> Batch:
-    """The rows as tensors."""
+def inputs_of(rows: Sequence[Row], config: dict[str, Any]) -> dict[str, np.ndarray]:
+    """The arguments of the network's `forward`, with the rows padded to one length."""
+    width = max(len(row.tokens) for row in rows)
 
-    def padded(column: int, value: int) -> Tensor:
-        return pad_sequence([torch.tensor(row[column]) for row in rows], True, value)
+    def padded(column: int, value: int) -> np.ndarray:
+        return np.array([[*row[column], *[value] * (width - len(row.tokens))] for row in rows])
 
-    return {"tokens": padded(0, 0), "positions": padded(1, 0), "groups": padded(2, PADDING)}
+    tokens, positions, groups = padded(0, 0), padded(1, 0), padded(2, PADDING)
+    query, key, is_word = groups[:, :, None], groups[:, None, :], (positions > 0)[:, None, :]
+    visible = (query == key) | (is_word & ((query == TEXT) | (key == TEXT)))
+    table = _buckets(np.arange(-positions.max(), positions.max() + 1), config)
+    buckets = table[positions[:, :, None] - positions[:, None, :] + positions.max()]
+    return {
+        "tokens": tokens.astype(np.int64),
+        "distances": np.arange(table[0], table[-1] + 1, dtype=np.int64),
+        "buckets": buckets - table[0],
+        "hidden": np.where(visible, 0, -np.inf).astype(np.float32),
+    }
 
 
-def visible(batch: Batch) -> Tensor:
-    """(rows, queries, keys): who may attend to whom."""
-    query, key = batch["groups"][:, :, None], batch["groups"][:, None, :]
-    is_word = (batch["positions"] > 0)[:, None, :]
-    return (query == key) | (is_word & ((query == TEXT) | (key == TEXT)))
+def _buckets(distance: np.ndarray, config: dict[str, Any]) -> np.ndarray:
+    """Rows of the table of distances. Far ones share a row, on a logarithmic scale."""
+    count = config["position_buckets"]
+    exact, farthest = count // 2, config["max_position_embeddings"] - 1
+    growth = np.log(abs(distance).clip(min=1) / exact) / np.log(farthest / exact)
+    wide = np.sign(distance) * (np.ceil(growth * (exact - 1)).astype(np.int64) + exact)
+    return (np.where(abs(distance) <= exact, distance, wide) + count).clip(0, 2 * count - 1)

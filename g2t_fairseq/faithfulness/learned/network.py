@@ -4,15 +4,18 @@ Transformers' own cannot give two tokens one position. With one claim the two gi
 and a test holds this to that.
 """
 
-import math
-from typing import NamedTuple
+import logging
+import warnings
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import torch
+from safetensors import safe_open
 from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-from g2t_fairseq.faithfulness.learned.layout import TEXT, Batch, visible
+from g2t_fairseq.faithfulness.learned.layout import Row, inputs_of
 from g2t_fairseq.storage.hub import Pretrained
 
 _ADAPTED = (
@@ -28,19 +31,13 @@ class Entailer(Pretrained):
     model_type = "deberta-v2"
 
 
-class Logits(NamedTuple):
-    """Both are flat, in the order of the batch."""
-
-    stated: Tensor  # for each claim: the text says it
-    unsupported: Tensor  # for each token of the texts: it says what no claim does
-
-
 class Network(nn.Module):
     """Only the adapters and the two heads are parameters, so only they are saved."""
 
     def __init__(self, backbone: Entailer, rank: int) -> None:
         super().__init__()
         backbone.verify()
+        self.backbone = backbone
         self.config = config = backbone.config
         stored = load_file(backbone.folder / "model.safetensors")
         self.frozen = {name.removeprefix("deberta."): value for name, value in stored.items()}
@@ -57,36 +54,33 @@ class Network(nn.Module):
         nn.init.zeros_(self.token_head.weight)
         nn.init.constant_(self.token_head.bias, -4)
 
-    def forward(self, batch: Batch) -> Logits:
-        """The logits of a batch."""
-        positions, groups = batch["positions"], batch["groups"]
-        if self.frozen["classifier.bias"].device != groups.device:
-            self.frozen = {name: value.to(groups.device) for name, value in self.frozen.items()}
-        buckets = self._buckets(positions[:, :, None] - positions[:, None, :])
-        first, last = int(buckets.min()), int(buckets.max())
-        distances = self.frozen["encoder.rel_embeddings.weight"][first : last + 1]
-        distances = self._norm("encoder.LayerNorm", distances)
-        buckets = (buckets - first)[:, None].expand(-1, self.config["num_attention_heads"], -1, -1)
-        hidden = torch.where(visible(batch), 0.0, -torch.inf)[:, None]
-        x = self.frozen["embeddings.word_embeddings.weight"][batch["tokens"]]
+    def forward(
+        self, tokens: Tensor, distances: Tensor, buckets: Tensor, hidden: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """Two logits, each (rows, tokens): that the text states the claim that starts at this
+        token, and that this token of the text says what no claim does.
+
+        `distances` lists the rows of the table of distances that are used. `buckets` points into
+        that list and `hidden` is added to the attention; both are (rows, queries, keys).
+        """
+        if self.frozen["classifier.bias"].device != tokens.device:
+            self.frozen = {name: value.to(tokens.device) for name, value in self.frozen.items()}
+        buckets = buckets[:, None].expand(-1, self.config["num_attention_heads"], -1, -1)
+        x = functional.embedding(tokens, self.frozen["embeddings.word_embeddings.weight"])
         x = self._norm("embeddings.LayerNorm", x)
         for layer in range(self.config["num_hidden_layers"]):
             name = f"encoder.layer.{layer}"
-            seen = self._attend(f"{name}.attention.self", x, distances, buckets, hidden)
+            seen = self._attend(f"{name}.attention.self", x, distances, buckets, hidden[:, None])
             x = x + self._linear(f"{name}.attention.output.dense", seen)
             x = self._norm(f"{name}.attention.output.LayerNorm", x)
             wide = functional.gelu(self._linear(f"{name}.intermediate.dense", x))
             x = self._norm(
                 f"{name}.output.LayerNorm", x + self._linear(f"{name}.output.dense", wide)
             )
-        pooled = self._linear("pooler.dense", x[(groups > TEXT) & (positions == 0)])
-        classes = self.classifier(functional.gelu(pooled))
+        classes = self.classifier(functional.gelu(self._linear("pooler.dense", x))).unbind(-1)
         entailed = self.config["label2id"]["entailment"]
-        others = [at for at in range(classes.shape[1]) if at != entailed]
-        is_text = groups == TEXT
-        is_word = is_text & (positions > 0) & (positions < is_text.sum(1, keepdim=True) - 1)
-        stated = classes[:, entailed] - classes[:, others].logsumexp(1)
-        return Logits(stated, self.token_head(x[is_word])[:, 0])
+        others = torch.stack(classes[:entailed] + classes[entailed + 1 :]).logsumexp(0)
+        return classes[entailed] - others, self.token_head(x)[..., 0]
 
     @torch.no_grad()
     def merge(self) -> None:
@@ -108,21 +102,16 @@ class Network(nn.Module):
 
         query, key, value = (heads(part, x) for part in ("query", "key", "value"))
         scale = (3 * query.shape[-1]) ** -0.5
-        to_distance = (query @ (scale * heads("key", distances)).mT).gather(3, buckets)
-        from_distance = ((scale * heads("query", distances)) @ key.mT).gather(2, buckets)
+        # Projecting the whole table lets the converted network hold the result as a constant.
+        table = self._norm("encoder.LayerNorm", self.frozen["encoder.rel_embeddings.weight"])
+        far_query, far_key = (
+            (scale * heads(part, table)).index_select(1, distances) for part in ("query", "key")
+        )
+        to_distance = (query @ far_key.mT).gather(3, buckets)
+        from_distance = (key @ far_query.mT).gather(3, buckets.mT).mT
         bias = to_distance + from_distance + hidden
         seen = functional.scaled_dot_product_attention(query, key, value, bias, scale=scale)
         return seen.transpose(1, 2).flatten(2)
-
-    def _buckets(self, distance: Tensor) -> Tensor:
-        """Rows of the table of distances. Far ones share a row, on a logarithmic scale."""
-        count = self.config["position_buckets"]
-        exact, farthest = count // 2, self.config["max_position_embeddings"] - 1
-        growth = (distance.abs().clamp(min=1) / exact).log() / math.log(farthest / exact)
-        wide = distance.sign() * ((growth * (exact - 1)).ceil().long() + exact)
-        return (torch.where(distance.abs() <= exact, distance, wide) + count).clamp(
-            0, 2 * count - 1
-        )
 
     def _linear(self, name: str, x: Tensor) -> Tensor:
         y = functional.linear(x, self.frozen[f"{name}.weight"], self.frozen[f"{name}.bias"])
@@ -134,6 +123,49 @@ class Network(nn.Module):
     def _norm(self, name: str, x: Tensor) -> Tensor:
         weight, bias = self.frozen[f"{name}.weight"], self.frozen[f"{name}.bias"]
         return functional.layer_norm(x, x.shape[-1:], weight, bias, self.config["layer_norm_eps"])
+
+
+def trained(weights: Path) -> Network:
+    """The network with the adapters and heads in this file."""
+    with safe_open(weights, "pt") as stored:
+        about = stored.metadata()
+    with torch.random.fork_rng([]):
+        network = Network(Entailer(about["backbone"], about["sha256"]), int(about["rank"]))
+    network.load_state_dict(load_file(weights))
+    return network
+
+
+def convert(network: Network, file: Path) -> None:
+    """Write the network for ONNX Runtime, for one row at a time."""
+    import onnxruntime
+
+    network.merge()
+    row = Row([1] * 6, [0, 1, 2, 0, 3, 4], [0, 0, 0, 1, 1, 1], [])
+    inputs = {name: torch.tensor(x) for name, x in inputs_of([row], network.config).items()}
+    length, used = torch.export.Dim("length"), torch.export.Dim("used")
+    square = {1: length, 2: length}
+    shapes = {"tokens": {1: length}, "distances": {0: used}, "buckets": square, "hidden": square}
+    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
+    with warnings.catch_warnings(), TemporaryDirectory(dir=file.parent) as work:
+        warnings.simplefilter("ignore")
+        plain = f"{work}/plain.onnx"
+        torch.onnx.export(
+            network.eval(),
+            (),
+            plain,
+            kwargs=inputs,
+            dynamic_shapes=shapes,
+            dynamo=True,
+            verbose=False,
+        )
+        # Saved as it runs, with its weights in a file that is mapped into memory, it loads at once.
+        options = onnxruntime.SessionOptions()
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED
+        options.optimized_model_filepath = str(file)
+        options.add_session_config_entry(
+            "session.optimized_model_external_initializers_file_name", "weights.bin"
+        )
+        onnxruntime.InferenceSession(plain, options, ["CPUExecutionProvider"])
 
 
 def _key(name: str) -> str:

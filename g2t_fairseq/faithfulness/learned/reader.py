@@ -1,19 +1,21 @@
-"""The shipped checker, loaded once for the process and asked about many texts at once."""
+"""The shipped checker, loaded once for the process and run by ONNX Runtime."""
 
-from collections.abc import Iterator, Sequence
-from functools import cache
+import json
+import shutil
+from collections.abc import Sequence
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-import torch
-from safetensors import safe_open
-from safetensors.torch import load_file
+import numpy as np
+import onnxruntime
 
-from g2t_fairseq.faithfulness.learned.layout import Row, batch_of, row_of
-from g2t_fairseq.faithfulness.learned.network import Entailer, Network
+from g2t_fairseq.core.threads import thread_count
+from g2t_fairseq.faithfulness.learned.layout import inputs_of, row_of
+from g2t_fairseq.storage.cache import cached, damaged, filled, sha256_of
+from g2t_fairseq.storage.hub import read_tokenizer
+from g2t_fairseq.storage.shipped import CHECKER
 
-WEIGHTS = Path(__file__).parents[2] / "pretrained" / "checker.safetensors"
-_TOKENS = 700  # in a batch; more no longer fit in the processor's cache
 _NEIGHBOUR = 0.25  # of the worst token's probability, from which one beside it is marked too
 
 
@@ -22,7 +24,7 @@ class Question(NamedTuple):
 
     text: str
     claims: list[str]
-    start: int = 0  # what comes before this place is only context
+    unjudged: Sequence[tuple[int, int]] = ()  # spans that need no support, such as context
 
 
 class Answer(NamedTuple):
@@ -34,35 +36,36 @@ class Answer(NamedTuple):
 
 
 class Reader:
-    """The network with its trained weights. Threads may share one."""
+    """The converted network. Threads may share one."""
 
-    def __init__(self, weights: Path = WEIGHTS) -> None:
-        with safe_open(weights, "pt") as stored:
-            about = stored.metadata()
-        self.backbone = Entailer(about["backbone"], about["sha256"])
-        with torch.random.fork_rng([]):
-            self.network = Network(self.backbone, int(about["rank"]))
-        self.network.load_state_dict(load_file(weights))
-        self.network.merge()
+    def __init__(self, weights: Path = CHECKER) -> None:
+        converter = f"onnx-1-{onnxruntime.__version__}"
+        folder = filled(cached(converter, sha256_of(weights)), partial(_convert, weights))
+        options = onnxruntime.SessionOptions()
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+        options.intra_op_num_threads = thread_count()
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        try:
+            self._config = json.loads((folder / "config.json").read_bytes())
+            self._tokenizer = read_tokenizer(folder)
+            self._session = onnxruntime.InferenceSession(
+                folder / "model.onnx", options, ["CPUExecutionProvider"]
+            )
+        except Exception:  # each library has kinds of its own
+            raise damaged(folder) from None
 
-    @torch.inference_mode()
-    def answers(self, questions: Sequence[Question]) -> list[Answer]:
-        """In the order of the questions."""
-        tokenizer = self.backbone.tokenizer
-        rows = [row_of(tokenizer, question.text, question.claims) for question in questions]
-        found: dict[int, Answer] = {}
-        for batch in _batches(rows):
-            logits = self.network(batch_of([rows[at] for at in batch]))
-            stated = logits.stated.sigmoid().split([len(questions[at].claims) for at in batch])
-            tokens = logits.unsupported.split([len(rows[at].spans) for at in batch])
-            for at, of_claims, of_tokens in zip(batch, stated, tokens, strict=True):
-                context = sum(end <= questions[at].start for _, end in rows[at].spans)
-                of_tokens = of_tokens[context:]
-                span = _worst(of_tokens.sigmoid().tolist(), rows[at].spans[context:])
-                found[at] = Answer(
-                    of_claims.tolist(), float(of_tokens.logsumexp(0).sigmoid()), span
-                )
-        return [found[at] for at in range(len(rows))]
+    def answer(self, question: Question) -> Answer:
+        """Each text is read alone, so that its answer depends on no other."""
+        row = row_of(self._tokenizer, question.text, question.claims)
+        (stated,), (unsupported,) = self._session.run(None, inputs_of([row], self._config))
+        logits = unsupported[row.words].astype(float)
+        for at, (start, end) in enumerate(row.spans):
+            # A token's span may hold the space before it.
+            if any(first <= start + 1 and end <= last for first, last in question.unjudged):
+                logits[at] = -np.inf
+        says_more = _sigmoid(np.logaddexp.reduce(logits))
+        span = _worst(_sigmoid(logits).tolist(), row.spans)
+        return Answer(_sigmoid(stated[row.claims]).tolist(), float(says_more), span)
 
 
 @cache
@@ -71,15 +74,17 @@ def shipped_reader() -> Reader:
     return Reader()
 
 
-def _batches(rows: Sequence[Row]) -> Iterator[list[int]]:
-    batch: list[int] = []
-    for at in sorted(range(len(rows)), key=lambda at: len(rows[at].tokens)):
-        if batch and (len(batch) + 1) * len(rows[at].tokens) > _TOKENS:
-            yield batch
-            batch = []
-        batch.append(at)
-    if batch:
-        yield batch
+def _convert(weights: Path, folder: Path) -> None:
+    from g2t_fairseq.faithfulness.learned.network import convert, trained  # loads torch
+
+    network = trained(weights)
+    for name in ("config.json", "tokenizer.json"):
+        shutil.copyfile(network.backbone.folder / name, folder / name)
+    convert(network, folder / "model.onnx")
+
+
+def _sigmoid(logits: np.ndarray) -> np.ndarray:
+    return np.exp(-np.logaddexp(0, -logits))
 
 
 def _worst(probabilities: list[float], spans: list[tuple[int, int]]) -> tuple[int, int]:

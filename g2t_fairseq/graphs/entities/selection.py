@@ -1,12 +1,17 @@
 """Which entities and which of their facts a user wants described."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import product
+
+from rapidfuzz.distance import OSA
 
 from g2t_fairseq.core import limits
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.names import entity_name, predicate_name
+from g2t_fairseq.english.articles import GRAMMAR
+from g2t_fairseq.storage.spool import Item, spooled
 
 Names = str | Iterable[str] | None
 CHOICES = ("entity", "max_facts", "include", "exclude")  # the options' names in Python
@@ -22,6 +27,16 @@ def _entity_key(term: str) -> str:
 def predicate_key(term: str) -> str:
     """What `dbo:birthPlace`, `birth_place` and the predicate's full IRI have in common."""
     return re.sub(r"[ _-]", "", predicate_name(term)).casefold()
+
+
+def _is_near(asked: str, found: str) -> bool:
+    """Whether a predicate that is not there may be a slip for one that is, or a part of it."""
+    one, other = predicate_key(asked), predicate_key(found)
+    words = [
+        {GRAMMAR.singular_noun(word) or word for word in re.findall(r"\w+", name.casefold())}
+        for name in (predicate_name(asked), predicate_name(found))
+    ]
+    return OSA.distance(one, other) <= min(len(one) // 3, 2) or set() < words[0] <= words[1]
 
 
 def _listed(names: Names, option: str) -> list[str]:
@@ -59,6 +74,9 @@ class Selection:
                 self._asked.setdefault(key, []).append(index)
         self._met_entities: set[int] = set()
         self._met_predicates: set[str] = set()
+        self._near: dict[
+            str, str
+        ] = {}  # for an excluded key, a like predicate that was let through
 
     @property
     def narrows(self) -> bool:
@@ -82,9 +100,35 @@ class Selection:
         if not self._include and not self._exclude:
             return True
         keys = set(map(predicate_key, spellings))
-        self._met_predicates |= keys
         is_included = not self._include or not keys.isdisjoint(self._include)
-        return is_included and keys.isdisjoint(self._exclude)
+        is_wanted = is_included and keys.isdisjoint(self._exclude)
+        if is_wanted and not keys <= self._met_predicates:
+            for (key, asked), found in product(self._exclude.items(), spellings):
+                if _is_near(asked, found):
+                    self._near.setdefault(key, found)
+        self._met_predicates |= keys
+        return is_wanted
+
+    def vetted(self, graphs: Iterable[Item], where: str = "") -> Iterator[Item]:
+        """The graphs, but none that a misspelt `--exclude` may have left a private fact in. From
+        the first such graph on they wait, since a later one may show that the name is right."""
+        rest = iter(graphs)
+
+        def slips() -> list[str]:
+            return [key for key in self._near if key not in self._met_predicates]
+
+        def while_in_doubt(first: Item) -> Iterator[Item]:
+            yield first
+            for graph in rest:
+                yield graph
+                if not slips():
+                    return
+            for key in slips():
+                cause = f"--exclude {self._exclude[key]} matches no predicate"
+                raise InputError(f"{cause}; did you mean {self._near[key]}?", where)
+
+        for graph in rest:
+            yield from spooled(while_in_doubt(graph)) if slips() else [graph]
 
     def unmet_entities(self) -> list[str]:
         """The wanted entities that the input did not have."""

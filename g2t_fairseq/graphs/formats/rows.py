@@ -77,6 +77,8 @@ def entity_records(
     """The records of such rows. A column called id gives the record's id, and no fact."""
     names = [name.lower() for name in header]
     subject_column = _subject_column(names, reading, header_place)
+    for name in filter(None, header):  # so that --exclude may name a column that is empty
+        reading.selection.allows(name)
     for where, cells in rows:
         filled = {n: cell for n, cell in enumerate(cells) if not is_missing(cell)}
         subject = _as_written(filled.pop(subject_column, ""))

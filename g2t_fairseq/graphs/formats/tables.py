@@ -74,11 +74,11 @@ def read_rows(lines: Iterable[str], reading: Reading) -> tuple[list[Row], Iterat
     if any(RULE.fullmatch(line) for line in head):
         rows = _markdown_rows(chain(head, rest), reading)
     else:
-        rows = _csv_rows(chain(head, rest), _separator(head), reading)
+        rows = _csv_rows(chain(head, rest), separator_of(head), reading)
     return list(islice(rows, 2 * HEADER_LINES)), rows
 
 
-def _separator(head: Sequence[str]) -> str:
+def separator_of(head: Sequence[str]) -> str:
     """The one that the header of triples has, or else the one that parts the lines most evenly."""
     for line in head[:HEADER_LINES]:
         for mark, cells in zip(SEPARATORS, loose_cells(line), strict=True):

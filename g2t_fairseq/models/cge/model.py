@@ -7,27 +7,18 @@ from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.settings import Settings
 from g2t_fairseq.models.cge import config
+from g2t_fairseq.models.cge.codec import CgeCodec
 from g2t_fairseq.models.cge.encoding.batch import GraphBatch
-from g2t_fairseq.models.cge.encoding.codec import CgeCodec
 from g2t_fairseq.models.cge.network.codes import MOST_CODES
 from g2t_fairseq.models.cge.network.network import Network
 from g2t_fairseq.models.cge.search import lone_fact
 from g2t_fairseq.models.cge.search.penalties import penalties
-from g2t_fairseq.models.cge.search.searcher import MAX_LENGTH, Searcher, graph_random, longest_text
+from g2t_fairseq.models.cge.search.searcher import MAX_LENGTH, Searcher, graph_random
 from g2t_fairseq.models.cge.search.stepwise import StepwiseDecoder, StepwiseEncoder
 from g2t_fairseq.models.fairseq_search import dropping_out, fairseq_search
 from g2t_fairseq.models.packing import TextBatch
-from g2t_fairseq.models.protocol import (
-    Doubts,
-    Model,
-    Penalty,
-    Pool,
-    Scored,
-    Search,
-    Sets,
-    architecture,
-    joined,
-)
+from g2t_fairseq.models.protocol import Model, Pool, Scored, Search, architecture, joined
+from g2t_fairseq.models.texts import Penalty, Sets
 
 # How the samples of `select`'s pool are drawn.
 TEMPERATURE = 0.6
@@ -67,7 +58,7 @@ class Cge(Model):
         searcher = Searcher(self.network, self.codec, graphs, settings, search.member)
         with dropping_out(self, search.dropout):
             if search.averaged or search.sample:
-                longest = max(map(longest_text, searcher.graphs))
+                longest = int(searcher.lengths.most.max())
                 found = fairseq_search(self, searcher.batch, len(graphs), longest, search)
                 return searcher.spelled(found)
             if search.latent and self.network.codes and settings.latent_scale:
@@ -77,11 +68,7 @@ class Cge(Model):
             return searcher.beams(1, 0, keep=search.count)
 
     def pools(
-        self,
-        graphs: Sequence[Graph],
-        settings: Settings,
-        models: Sequence[Model],
-        doubts: Doubts | None = None,
+        self, graphs: Sequence[Graph], settings: Settings, models: Sequence[Model]
     ) -> list[Pool]:
         """Each model gives `settings.pool` samples, and the texts of one beam search."""
         searchers = [

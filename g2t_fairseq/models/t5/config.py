@@ -1,10 +1,13 @@
 """The options of `--arch t5_vae`."""
 
 from dataclasses import dataclass
+from typing import Any
 
-from fairseq.dataclass import FairseqDataclass
+from fairseq.dataclass import ChoiceEnum, FairseqDataclass
 
 from g2t_fairseq.models.options import option
+
+GUARDS: Any = ChoiceEnum(["strict", "own-words", "findings"])
 
 
 @dataclass
@@ -18,3 +21,4 @@ class T5Config(FairseqDataclass):
         "Prose", "the word that opens the input, except where a record has a `style` of its own"
     )
     learn_plans: bool = option(False, "lay texts out as the references do, where predicates recur")
+    guard: GUARDS = option("strict", "what `g2t describe` holds the model's texts to")

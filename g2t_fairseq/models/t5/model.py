@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import cycle, islice
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,31 +13,30 @@ import torch
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.settings import Settings
-from g2t_fairseq.models.fairseq_search import Hypothesis, dropping_out, fairseq_search, on_device
+from g2t_fairseq.models.fairseq_search import dropping_out, fairseq_search, on_device
 from g2t_fairseq.models.packing import TextBatch
+from g2t_fairseq.models.penalties import unfaithful, unfinished
 from g2t_fairseq.models.protocol import (
-    Doubts,
     Model,
-    Penalty,
     Pool,
     Scored,
     Search,
-    Sets,
-    Text,
     architecture,
     distinct_in_turn,
     joined,
 )
+from g2t_fairseq.models.t5.codec import T5Codec
 from g2t_fairseq.models.t5.config import T5Config
-from g2t_fairseq.models.t5.encoding.codec import Source, T5Codec
+from g2t_fairseq.models.t5.encoding.prompter import Source
 from g2t_fairseq.models.t5.network.network import Network, Prompts
-from g2t_fairseq.models.t5.search.attempts import candidates
-from g2t_fairseq.models.t5.search.penalties import faults, later_place
-from g2t_fairseq.models.t5.search.quantized import Translator
+from g2t_fairseq.models.t5.search.drafts import drafts
+from g2t_fairseq.models.t5.search.quantized import Translator, folder_of, translator_in
 from g2t_fairseq.models.t5.search.stepwise import MAX_LENGTH, StepwiseDecoder, StepwiseEncoder
+from g2t_fairseq.models.texts import Hypothesis, Penalty, Sets, Text
 from g2t_fairseq.planning.plans import Plan
 
-_GRAPHS = 64  # that are searched together
+_GRAPHS = {"cpu": 8, "cuda": 64}  # that are searched together
+_FAULT_COST = 400.0  # in `select`, so that a text with a fault loses to any without
 _ROWS = {"cpu": 40, "cuda": 320}  # hypotheses in a batch of torch's; each holds its graph's keys
 
 
@@ -45,8 +46,9 @@ class T5Vae(Model):
 
     codec_class = T5Codec
     has_latent = True
-    is_guarded = True
+    follows_plans = True
     fixed_options = ("adapter_rank",)
+    kept_options = ("backbone", "style", "guard")
     _translator: Translator | None = None
 
     def __init__(self, cfg: Any, codec: T5Codec) -> None:
@@ -81,33 +83,43 @@ class T5Vae(Model):
             texts.update(zip(alike, self._decode(alike, replace(search, count=depth)), strict=True))
         return [distinct_in_turn([texts[p] for p in chosen], search.count) for chosen in wanted]
 
+    def write(self, requests: Sequence[Sequence[Plan]], settings: Settings) -> Sets:
+        def decode(plans: list[Plan], width: int) -> Sets:
+            return self._decode(plans, Search(width, replace(settings, beam=1)))
+
+        return drafts(decode, requests)
+
     def pools(
-        self,
-        graphs: Sequence[Graph],
-        settings: Settings,
-        models: Sequence[Model],
-        doubts: Doubts | None = None,
+        self, graphs: Sequence[Graph], settings: Settings, models: Sequence[Model]
     ) -> list[Pool]:
         """A large pool would be slow, and the candidates stand in for the references themselves."""
-        found = joined([candidates(m.codec, m._decode, graphs, settings, doubts) for m in models])
+        requests = [list(islice(cycle(self.codec.plans(g.facts)), 2 * settings.n)) for g in graphs]
+        found = joined([model.write(requests, settings) for model in models])
         return [Pool(texts, texts, np.random.default_rng(settings.seed)) for texts in found]
 
     def penalties(self) -> list[Penalty]:
-        return [*faults(self.codec.language, self.has_own_style), later_place]
+        return [unfinished, unfaithful(self.codec.language, _FAULT_COST)]
 
     def batches(self, graphs: Sequence[Graph], settings: Settings) -> list[list[int]]:
-        """Graphs of like size, whose texts end at about the same step."""
+        """Graphs of like size, whose texts end at about the same step. The earliest come first."""
         order = sorted(range(len(graphs)), key=lambda at: len(graphs[at].facts))
-        return [order[start : start + _GRAPHS] for start in range(0, len(order), _GRAPHS)]
+        size = _GRAPHS[self.device.type]
+        return sorted((order[at : at + size] for at in range(0, len(order), size)), key=min)
 
-    def ready_to_describe(self, device: torch.device) -> None:
+    def ready_to_describe(self, device: torch.device, checkpoint: Path) -> None:
         """On a CPU, beam searches go to CTranslate2, and torch may never load the backbone."""
-        super().ready_to_describe(device)
-        self._translator = Translator(self.network.weights) if device.type == "cpu" else None
 
-    @property
-    def has_own_style(self) -> bool:
-        return self.codec.prior is not None
+        def convert(folder: Path) -> None:
+            from g2t_fairseq.models.t5.search import conversion  # loads Transformers
+
+            manifest = self.codec.state() | {"language": self.codec.language}
+            conversion.convert(self.network.weights, manifest, folder)
+
+        super().ready_to_describe(device, checkpoint)
+        if device.type == "cpu":
+            threads = torch.get_num_threads()
+            self._translator = translator_in(folder_of(checkpoint), convert)
+            torch.set_num_threads(threads)  # CTranslate2 has just set its own number for torch too
 
     def half(self) -> Any:
         """fairseq's --fp16 asks for this."""
@@ -119,15 +131,15 @@ class T5Vae(Model):
 
     def _decode(self, chosen: Sequence[Plan], search: Search, forced: bool = True) -> Sets:
         """Texts under each plan. Unless it is `forced`, the model chooses the opening."""
-        sources = [self.codec.source(plan) for plan in chosen]
-        codes = [self.codec.code_ids[plan.opening] if forced else None for plan in chosen]
-        settings = search.settings
+        settings, prompter = search.settings, self.codec.prompter
         is_plain = not (search.sample or search.dropout) and len(search.averaged) <= 1
         if self._translator and is_plain and (settings.temperature == 1 or not search.averaged):
-            width = max(settings.beam, search.count)
-            found = self._translator.beams(sources, codes, width, settings.length_penalty)
-        else:
-            found = self._by_torch(sources, codes, search)
+            beams = self._translator.beams(
+                chosen, max(settings.beam, search.count), settings, forced
+            )
+            return [texts[: search.count] for texts in beams]
+        codes = [prompter.code_ids[plan.opening] if forced else None for plan in chosen]
+        found = self._by_torch([prompter.source(plan) for plan in chosen], codes, search)
         return [
             [
                 Text(self.codec.output(h.tokens, Graph(plan.facts)), h.score, h.log_probs)
@@ -144,7 +156,9 @@ class T5Vae(Model):
         found: dict[int, list[Hypothesis]] = {}
         for indexes in (order[start : start + size] for start in range(0, len(order), size)):
             batch = on_device(self.codec.batch([sources[at] for at in indexes]), self.device)
-            longest, first = sources[indexes[-1]].longest_text, [[codes[at]] for at in indexes]
+            last, first = sources[indexes[-1]], [[codes[at]] for at in indexes]
+            # The opening's code is one more token.
+            longest = min(last.longest_text, search.settings.longest(len(last.ids)) + 1)
             prefix = None if first[0] == [None] else torch.tensor(first, device=self.device)
             with dropping_out(self, search.dropout):
                 texts = fairseq_search(

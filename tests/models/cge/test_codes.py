@@ -8,7 +8,8 @@ from support import PLUGIN, TRAIN, fairseq, g2t, generated, write_records
 
 from g2t_fairseq import Describer, InputError
 from g2t_fairseq.models.cge.network.codes import code_points, matched_codes
-from g2t_fairseq.models.protocol import Text, distinct_in_turn
+from g2t_fairseq.models.protocol import distinct_in_turn
+from g2t_fairseq.models.texts import Text
 
 WORDINGS = ("{0} was born in {1}.", "{1} is the birthplace of {0}.", "Born in {1} was {0}.")
 PAIRS = [(f"{a}{b}", f"{b.title()}{a.lower()}") for a in ("Al", "Bo", "Cy") for b in ("dan", "ko")]

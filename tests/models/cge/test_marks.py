@@ -6,7 +6,7 @@ from g2t_fairseq.models.cge.encoding.known import Known
 from g2t_fairseq.models.cge.encoding.slots import encode_texts
 from g2t_fairseq.models.cge.encoding.vocabulary import UNK, Vocabulary
 from g2t_fairseq.models.cge.search.penalties import penalties
-from g2t_fairseq.models.protocol import Text
+from g2t_fairseq.models.texts import Text
 
 BYTES = Vocabulary([], [])
 ADA, BOB = ("Ada", "birth place", "London"), ("Bob", "birth place", "Paris")

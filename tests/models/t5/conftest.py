@@ -4,6 +4,8 @@ import pytest
 import torch
 from support import PLUGIN, fairseq, g2t, write_records
 
+from g2t_fairseq.faithfulness.checker import Checker
+
 RECORDS = [
     {"triples": [[subject, predicate, obj]], "references": [text]}
     for subject, predicate, obj, text in [
@@ -83,7 +85,8 @@ def memoriser(once, train):
 
 @pytest.fixture(autouse=True)
 def cache(tmp_path_factory, monkeypatch):
-    """Keeps the tiny models out of the user's cache."""
+    """Keeps the tiny models out of the user's cache, from which the checker is loaded first."""
+    Checker().load()
     folder = tmp_path_factory.getbasetemp() / "cache"
     monkeypatch.setenv("G2T_CACHE", str(folder))
     return folder

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.record import Record
 from g2t_fairseq.core.text import tidy
+from g2t_fairseq.models.t5.codec import T5Codec
 from g2t_fairseq.models.t5.encoding.augmentation import Augmenter, Pair
-from g2t_fairseq.models.t5.encoding.codec import T5Codec
 from g2t_fairseq.models.t5.network.backbone import Backbone
-from g2t_fairseq.planning.pieces import paragraphs
+from g2t_fairseq.planning.pieces import paragraphs as pieces_of
 
 ADA = [("Ada Lovelace", "birth place", "London"), ("London", "country", "England")]
 
@@ -155,3 +155,7 @@ def test_augmented_pairs_stay_true():
     assert {s for s, _, _ in facts} - {f"Lake {name}" for name in names}
     assert all(s.startswith("Lake ") for s, _, _ in facts)
     assert sorted(Augmenter(pairs, 0)(Random(1))) == sorted(pairs)
+
+
+def paragraphs(facts, largest):
+    return [[list(p.facts) for p in pieces] for pieces in pieces_of(Graph(tuple(facts)), largest)]

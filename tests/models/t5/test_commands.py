@@ -13,7 +13,7 @@ from g2t_fairseq import Describer, InputError
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.settings import STRATEGIES, Settings
 from g2t_fairseq.decoding.strategies import generate
-from g2t_fairseq.models.t5.search import quantized
+from g2t_fairseq.models.t5.search import conversion
 from g2t_fairseq.tasks.checkpoint import load_model
 
 
@@ -77,6 +77,13 @@ def test_fairseq_generate_gives_the_texts_that_were_learned(few, memoriser, reco
     assert generated(done.stdout) == [record["references"] for record in records]
 
 
+def test_latent_sampling_honours_a_bound_on_length(few, memoriser):
+    flags = ["--path", memoriser, "--beam", 1, "--sampling-latent", "--max-len-b", 3]
+    printed = fairseq("generate", few, *PLUGIN, *flags).stdout.split("\n")
+    # The line's name, the opening's code, three tokens and the end.
+    assert {len(line.split()) for line in printed if line.startswith("P-")} == {6}
+
+
 def test_fairseq_interactive_needs_no_data(memoriser, records):
     line = " ; ".join(" | ".join(triple) for triple in records[0]["triples"])
     done = run("fairseq-interactive", *PLUGIN, "--path", memoriser, "--beam", 1, input=line)
@@ -108,7 +115,7 @@ def test_ctranslate2_agrees_with_torch(memoriser, records, strategy):
     graphs, model = [Graph.of(record["triples"]) for record in records], load_model(memoriser)
     settings = Settings(strategy, n=1, beam=1)
     plain = generate([model], graphs, settings)
-    model.ready_to_describe(torch.device("cpu"))
+    model.ready_to_describe(torch.device("cpu"), memoriser)
     model.encoder = model.decoder = None
     for (ours,), (theirs,) in zip(generate([model], graphs, settings), plain, strict=True):
         assert ours.text == theirs.text
@@ -125,15 +132,15 @@ def test_conversion_survives_a_kill_and_happens_once(memoriser, records, tmp_pat
         os.kill(os.getpid(), 9)"""
     assert subprocess.run([sys.executable, "-c", dying]).returncode == -9
 
-    calls, real = [], quantized._convert
-    monkeypatch.setattr(quantized, "_convert", lambda *given: calls.append(real(*given)))
-    weights = load_model(memoriser).network.weights
-    rivals = [threading.Thread(target=quantized.converted, args=[weights]) for _ in range(2)]
+    calls, real = [], conversion.convert
+    monkeypatch.setattr(conversion, "convert", lambda *given: calls.append(real(*given)))
+    models, given = [load_model(memoriser) for _ in range(2)], (torch.device("cpu"), memoriser)
+    rivals = [threading.Thread(target=model.ready_to_describe, args=given) for model in models]
     for step in (threading.Thread.start, threading.Thread.join):
         for rival in rivals:
             step(rival)
     assert (
-        Describer(memoriser, device="cpu").describe(records[0]["triples"], 1)
+        Describer(memoriser, device="cpu", checker="rules").describe(records[0]["triples"], 1)
         == records[0]["references"]
     )
     assert len(calls) == len([path for path in tmp_path.iterdir() if path.is_dir()]) == 1

@@ -2,6 +2,7 @@ import pytest
 from support import assert_refused, g2t, write_records
 
 from g2t_fairseq import Describer, InputError, finetune
+from g2t_fairseq.tasks.checkpoint import read_checkpoint
 
 GRAPH = [["Tarn_Trust", "owner", "Ada"]]
 
@@ -19,6 +20,8 @@ def test_a_model_learns_from_a_file_of_pairs(memoriser, tmp_path):
         for m in (memoriser, tmp_path / "ours.pt")
     ]
     assert texts == [["Tarn Trust belongs to Ada."], ["Tarn Trust takes no Ada."]]
+    assert b"Tarn" not in (tmp_path / "ours.pt").read_bytes()
+    assert read_checkpoint(tmp_path / "ours.pt").codec.policy.doubt == 0.1
 
 
 def test_refusals_come_before_training(memoriser, tmp_path):

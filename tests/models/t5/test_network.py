@@ -5,8 +5,8 @@ import torch
 from torch.testing import assert_close
 
 from g2t_fairseq.models.packing import batch_texts
+from g2t_fairseq.models.t5.codec import T5Codec
 from g2t_fairseq.models.t5.config import T5Config
-from g2t_fairseq.models.t5.encoding.codec import T5Codec
 from g2t_fairseq.models.t5.model import T5Vae
 from g2t_fairseq.models.t5.network.backbone import Backbone
 from g2t_fairseq.tasks.dataset import GraphDataset

@@ -8,7 +8,6 @@ from g2t_fairseq.core import limits
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.graph import named
 from g2t_fairseq.core.record import Record
-from g2t_fairseq.core.text import mostly_latin
 from g2t_fairseq.english.forms import FORMS
 from g2t_fairseq.models.cge.encoding.levi import Levi, from_facts
 from g2t_fairseq.models.cge.encoding.slots import encode_texts
@@ -61,8 +60,9 @@ def learn_vocabulary(
     """BPE over what a model reads and writes: the names, and the texts less what they copy.
     With `russian_names`, it copies and declines those of the graphs and of their links."""
     if merges is None:
-        letters = "".join(text for record in records for text in record.references)
-        merges = MERGES if mostly_latin(letters) else MERGES_OF_OTHER_SCRIPTS
+        letters = [c for record in records for c in "".join(record.references) if c.isalpha()]
+        is_latin = 2 * sum(map(str.isascii, letters)) >= len(letters)
+        merges = MERGES if is_latin else MERGES_OF_OTHER_SCRIPTS
     layout = Layout(forms=(*FORMS, *CASES)) if russian_names else Layout()
     bare = Vocabulary([], [], layout, learn_translations(records) if russian_names else None)
 

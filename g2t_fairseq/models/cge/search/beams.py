@@ -8,7 +8,7 @@ from torch import Tensor
 from g2t_fairseq.models.cge.encoding.vocabulary import EOS, GLUE
 from g2t_fairseq.models.cge.network.memory import Memory
 from g2t_fairseq.models.cge.network.network import Network
-from g2t_fairseq.models.fairseq_search import Hypothesis, length_penalty
+from g2t_fairseq.models.texts import Hypothesis, length_penalty
 
 _SAMPLED_WORDS = 16  # a sample's next token is among the likeliest so many
 

@@ -11,7 +11,7 @@ from g2t_fairseq.models.cge.encoding.known import Known
 from g2t_fairseq.models.cge.encoding.levi import Levi
 from g2t_fairseq.models.cge.encoding.slots import slot_forms
 from g2t_fairseq.models.cge.encoding.vocabulary import Vocabulary
-from g2t_fairseq.models.protocol import Text
+from g2t_fairseq.models.texts import Text
 
 SURE = -1.3  # the least log-probability of a sure text's tokens
 

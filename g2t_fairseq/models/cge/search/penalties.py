@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.english.gender import guessed_pronouns
-from g2t_fairseq.models.cge.encoding.codec import CgeCodec
+from g2t_fairseq.models.cge.codec import CgeCodec
 from g2t_fairseq.models.penalties import FAULT_COST, doubted, per_text, unfaithful, unfinished
-from g2t_fairseq.models.protocol import Penalty, Sets, Text
+from g2t_fairseq.models.texts import Penalty, Sets, Text
 
 STILTED_COST = 100.0
 

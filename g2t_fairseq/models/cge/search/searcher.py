@@ -9,16 +9,17 @@ import torch
 
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.settings import Settings
+from g2t_fairseq.models.cge.codec import CgeCodec
 from g2t_fairseq.models.cge.encoding.batch import GraphBatch, batch_graphs, graph_arrays
-from g2t_fairseq.models.cge.encoding.codec import CgeCodec
 from g2t_fairseq.models.cge.encoding.levi import Levi
 from g2t_fairseq.models.cge.encoding.slots import decode_text
 from g2t_fairseq.models.cge.network.codes import code_points
 from g2t_fairseq.models.cge.network.memory import Memory
 from g2t_fairseq.models.cge.network.network import Network
 from g2t_fairseq.models.cge.search import beams
-from g2t_fairseq.models.fairseq_search import Hypothesis, on_device
-from g2t_fairseq.models.protocol import Sets, Text, distinct_in_turn
+from g2t_fairseq.models.fairseq_search import on_device
+from g2t_fairseq.models.protocol import distinct_in_turn
+from g2t_fairseq.models.texts import Hypothesis, Sets, Text
 
 MAX_LENGTH = 4096  # tokens in a generated text
 
@@ -55,7 +56,9 @@ class Searcher:
     @cached_property
     def lengths(self) -> beams.Lengths:
         """The shortest and the longest text that each graph may get."""
-        most = torch.tensor([longest_text(graph) for graph in self.graphs], device=self.device)
+        bound = self.settings.longest
+        longest = [min(longest_text(g), bound(len(g.linearised()))) for g in self.graphs]
+        most = torch.tensor(longest, device=self.device)
         return beams.Lengths(torch.ones_like(most), most)
 
     @cached_property

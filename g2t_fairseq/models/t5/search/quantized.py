@@ -1,25 +1,25 @@
 """Beam search with CTranslate2 in int8, on a copy of the model that is converted once."""
 
-import hashlib
-import os
-import shutil
+import json
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
+from weakref import WeakValueDictionary
 
+import ctranslate2
 import numpy as np
-import torch
-from filelock import FileLock
-from platformdirs import user_cache_path
 
-from g2t_fairseq.core.errors import InputError
-from g2t_fairseq.models.fairseq_search import Hypothesis, length_penalty
-from g2t_fairseq.models.t5.encoding.codec import Source, T5Codec
-from g2t_fairseq.models.t5.network.weights import Weights
+from g2t_fairseq.core.settings import Settings
+from g2t_fairseq.core.threads import thread_count
+from g2t_fairseq.models.t5.encoding.prompter import EOS, Prompter, Source
+from g2t_fairseq.models.texts import Sets, Text, length_penalty
+from g2t_fairseq.planning.plans import Plan
+from g2t_fairseq.storage.cache import cached, damaged, filled, sha256_of
+from g2t_fairseq.storage.hub import read_tokenizer
+from g2t_fairseq.storage.stored import CHECKPOINT
 
-_FORMAT = "int8-1"  # in the name of each converted folder
-_KEPT = 6  # converted models, of 250 MB each for flan-t5-base; the least recently used go
+MANIFEST = "manifest.json"  # the codec's state, and the language
 _PADDING = 64  # prompts are padded to a multiple of this
 _ROWS = 32  # hypotheses in all running batches; more are no faster, and take a gigabyte more memory
 
@@ -27,24 +27,25 @@ _ROWS = 32  # hypotheses in all running batches; more are no faster, and take a 
 class Translator:
     """A converted model. CTranslate2 takes tokens as strings, so each is named by its id."""
 
-    def __init__(self, weights: Weights) -> None:
-        import ctranslate2
-
-        folder, threads = converted(weights), torch.get_num_threads()
+    def __init__(self, folder: Path) -> None:
         # A decoding step is too small to share well, so two batches run side by side.
-        self._workers = min(threads, 2)
+        self._workers = min(thread_count(), 2)
+        threads = {"inter_threads": self._workers, "intra_threads": thread_count() // self._workers}
         try:
-            self._translator = ctranslate2.Translator(
-                str(folder), inter_threads=self._workers, intra_threads=threads // self._workers
-            )
-        except RuntimeError:
-            raise InputError("this converted model is damaged; delete the folder", folder) from None
-        torch.set_num_threads(threads)  # CTranslate2 has just set its own number for torch too
+            self.manifest = json.loads((folder / MANIFEST).read_bytes())
+            about = (self.manifest[key] for key in ("language", "style", "codes"))
+            self._prompter = Prompter(read_tokenizer(folder), *about)
+            self._translator = ctranslate2.Translator(str(folder), **threads)
+        except Exception:  # each library has kinds of its own
+            raise damaged(folder) from None
 
     def beams(
-        self, sources: Sequence[Source], codes: Sequence[int | None], width: int, alpha: float
-    ) -> list[list[Hypothesis]]:
-        """For each source, the `width` texts of a search that starts with its code, best first."""
+        self, plans: Sequence[Plan], width: int, settings: Settings, forced: bool = True
+    ) -> Sets:
+        """For each plan, the `width` texts of a search, the best first. Unless it is `forced`, the
+        model chooses the opening."""
+        sources = [self._prompter.source(plan) for plan in plans]
+        codes = [[self._prompter.code_ids[plan.opening]] * forced for plan in plans]
         alike = defaultdict(list)  # a batch has one padded length, and bans the same tokens for all
         for index, source in enumerate(sources):
             alike[source.banned, -(-len(source.ids) // _PADDING) * _PADDING].append(index)
@@ -53,18 +54,15 @@ class Translator:
         for (banned, length), indexes in sorted(alike.items(), key=lambda group: -group[0][1]):
             indexes.sort(key=lambda at: len(sources[at].ids))
             batches = -(-len(indexes) // max(_ROWS // self._workers // width, 1))
-            if len(alike) == 1 and len(indexes) * width >= _ROWS // 4:
+            if len(alike) == 1:
                 batches = min(batches + -batches % self._workers, len(indexes))
             for batch in (part.tolist() for part in np.array_split(indexes, batches)[::-1]):
                 # Rounding to int8 blows up the least change, even one in the amount of padding. A
                 # filler that ends at once fixes that amount, so that no text depends on its batch.
-                filler = Source([T5Codec.eos] * length, banned)
+                filler = Source([EOS] * length, banned)
                 results = self._translator.translate_batch(
                     [*(_named(sources[at].ids) for at in batch), _named(filler.ids)],
-                    [
-                        *([] if codes[at] is None else [str(codes[at])] for at in batch),
-                        [str(T5Codec.eos)],
-                    ],
+                    [*(_named(codes[at]) for at in batch), _named([EOS])],
                     beam_size=width,
                     num_hypotheses=width,
                     length_penalty=0,
@@ -73,77 +71,45 @@ class Translator:
                     suppress_sequences=[_named(run) for run in banned] or None,
                     max_input_length=0,
                     min_decoding_length=0,
-                    max_decoding_length=filler.longest_text,
+                    max_decoding_length=min(filler.longest_text, settings.longest(length)),
                     asynchronous=True,
                 )
                 pending.update(zip(batch, results, strict=False))
-        found = []
-        for result in (pending[at].result() for at in range(len(sources))):
-            pairs = zip(result.hypotheses, result.scores, strict=True)
-            texts = [_hypothesis(tokens, total, alpha) for tokens, total in pairs]
-            found.append(sorted(texts, key=lambda text: -text.score))
-        return found
+        return [
+            self._texts(pending[at].result(), plan, settings.length_penalty)
+            for at, plan in enumerate(plans)
+        ]
+
+    def _texts(self, result: Any, plan: Plan, alpha: float) -> list[Text]:
+        """CTranslate2 gives only the sum of the log-probabilities, so each token gets the mean."""
+        texts = [
+            Text(
+                self._prompter.output([*map(int, tokens)], plan.facts),
+                total / length_penalty(len(tokens), alpha),
+                [total / len(tokens)] * len(tokens),
+            )
+            for tokens, total in zip(result.hypotheses, result.scores, strict=True)
+        ]
+        return sorted(texts, key=lambda text: -text.score)
 
 
 def _named(ids: Sequence[int]) -> list[str]:
     return [str(index) for index in ids]
 
 
-def _hypothesis(tokens: list[str], total: float, alpha: float) -> Hypothesis:
-    """CTranslate2 gives only the sum of the tokens' log-probabilities, so each gets the mean."""
-    log_probs = [total / len(tokens)] * len(tokens)
-    return Hypothesis([*map(int, tokens)], log_probs, total / length_penalty(len(tokens), alpha))
+def has_gpu() -> bool:
+    """Whether this machine has one, which torch might use."""
+    return ctranslate2.get_cuda_device_count() > 0
 
 
-def converted(weights: Weights) -> Path:
-    """The folder of these weights in CTranslate2's format, which is made if the cache lacks it.
-
-    The folder gets its name only once it is complete, and one process converts at a time. So a
-    killed process leaves nothing that counts, and a second one waits and then finds it done.
-    """
-    digest = hashlib.sha256(weights.backbone.sha256.encode())
-    for _, trained in sorted(weights.state_dict().items()):
-        digest.update(trained.float().cpu().numpy().tobytes())
-    cache = Path(os.environ.get("G2T_CACHE") or user_cache_path("g2t_fairseq"))
-    folder = cache / f"{_FORMAT}-{digest.hexdigest()[:24]}"
-    try:
-        if not folder.is_dir():
-            cache.mkdir(parents=True, exist_ok=True)
-            with FileLock(cache / "converting.lock"):
-                if not folder.is_dir():
-                    _convert(weights, cache / "converting")
-                    (cache / "converting").rename(folder)
-                    _drop_least_used(cache)
-        elif os.access(folder, os.W_OK):
-            folder.touch()
-    except OSError as error:
-        cause = (
-            f"cannot hold the converted model ({error.strerror}); set G2T_CACHE to another folder"
-        )
-        raise InputError(cause, cache) from None
-    return folder
+def folder_of(checkpoint: Path) -> Path:
+    """Where its converted copy belongs. Another CTranslate2 may convert otherwise."""
+    return cached(f"int8-{CHECKPOINT.version}-{ctranslate2.__version__}", sha256_of(checkpoint))
 
 
-def _drop_least_used(cache: Path) -> None:
-    for folder in sorted(cache.glob(f"{_FORMAT}-*"), key=os.path.getmtime)[:-_KEPT]:
-        shutil.rmtree(folder.rename(cache / "converting"))
+_LOADED: WeakValueDictionary[Path, Translator] = WeakValueDictionary()
 
 
-def _convert(weights: Weights, folder: Path) -> None:
-    from ctranslate2.converters import TransformersConverter
-    from tokenizers import Tokenizer
-    from tokenizers.models import WordLevel
-    from transformers import PreTrainedTokenizerFast, logging
-
-    logging.set_verbosity_error()
-
-    class InMemory(TransformersConverter):
-        def load_model(self, *_: Any, **__: Any) -> Any:
-            return weights.merged()
-
-        def load_tokenizer(self, *_: Any, **__: Any) -> Any:
-            ids = {str(index): index for index in range(weights.backbone.config["vocab_size"])}
-            names = {"pad_token": "0", "eos_token": "1", "unk_token": "2"}
-            return PreTrainedTokenizerFast(tokenizer_object=Tokenizer(WordLevel(ids, "2")), **names)
-
-    InMemory(str(weights.backbone.folder)).convert(str(folder), quantization="int8", force=True)
+def translator_in(folder: Path, convert: Callable[[Path], object] = Path.rmdir) -> Translator:
+    """The model in a folder, which `convert` fills if need be. Its users share one copy."""
+    return _LOADED.get(folder) or _LOADED.setdefault(folder, Translator(filled(folder, convert)))

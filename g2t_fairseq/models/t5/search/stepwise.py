@@ -6,9 +6,8 @@ import torch
 from fairseq.models import FairseqEncoder, FairseqIncrementalDecoder
 from torch import Tensor
 
+from g2t_fairseq.models.t5.encoding.prompter import MAX_LENGTH
 from g2t_fairseq.models.t5.network.network import Memory, Network, Prompts, attention
-
-MAX_LENGTH = 1024  # tokens in a generated text
 
 
 class Encoded(NamedTuple):

@@ -1,31 +1,27 @@
-"""From a graph to T5's tokens, and from those back to text with every name as it was given."""
+"""What a T5 checkpoint stores besides its weights, and the examples that it trains on."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property, lru_cache
+from dataclasses import asdict
+from functools import cached_property
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import torch
 
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.graph import Graph, named
-from g2t_fairseq.core.language import ENGLISH
+from g2t_fairseq.core.policy import Policy
 from g2t_fairseq.core.record import Record, Triple
 from g2t_fairseq.core.text import tidy
-from g2t_fairseq.english.gender import guessed_pronouns
-from g2t_fairseq.english.lexicon import GENDERED
-from g2t_fairseq.english.values import plain_value
 from g2t_fairseq.models.codec import Codec, Corpus, Example
 from g2t_fairseq.models.packing import packing_of
 from g2t_fairseq.models.t5.encoding.augmentation import Augmenter, Pair
-from g2t_fairseq.models.t5.encoding.mending import mended
-from g2t_fairseq.models.t5.encoding.prompt import prompt
-from g2t_fairseq.models.t5.encoding.stand_ins import StandIns
+from g2t_fairseq.models.t5.encoding.prompter import Prompter, Source
 from g2t_fairseq.models.t5.network.backbone import Backbone
 from g2t_fairseq.models.t5.network.network import Prompts, Rows
-from g2t_fairseq.models.t5.search.stepwise import MAX_LENGTH
 from g2t_fairseq.planning import pieces
+from g2t_fairseq.planning.house_style import own_sentences, own_words
 from g2t_fairseq.planning.orders import plans
 from g2t_fairseq.planning.plans import Opening, Plan, plan_of
 from g2t_fairseq.planning.prior import Prior
@@ -34,25 +30,13 @@ from g2t_fairseq.planning.prior import Prior
 CODE_TOKENS = tuple(f"<extra_id_{opening.value}>" for opening in Opening)
 
 
-class Source(NamedTuple):
-    """One graph as the network reads it."""
-
-    ids: list[int]
-    banned: tuple[tuple[int, ...], ...]  # runs of tokens that its texts may not have
-    by_reference: Sequence[list[int]] = ()  # `ids` again, in the order of each reference
-
-    @property
-    def longest_text(self) -> int:
-        """In tokens: generous, since only a model that fails to stop gets there."""
-        return min(30 + 3 * len(self.ids) // 2, MAX_LENGTH - 2)
-
-
 class T5Codec(Codec):
-    """A backbone's tokenizer, the style that the model writes in, and the tokens of its codes."""
+    """A backbone's tokenizer, a style, the tokens of the codes, any learned plans, and a policy."""
 
     family = "t5"
     bos, pad, eos, unk = 0, 0, 1, 2
-    largest_graph = 12
+    largest_graph = pieces.LARGEST
+    policy: Policy
 
     def __init__(
         self,
@@ -61,37 +45,57 @@ class T5Codec(Codec):
         style: str,
         codes: Sequence[str] = CODE_TOKENS,
         prior: Prior | None = None,
+        policy: Policy = Policy(),  # noqa: B008 - it is frozen
     ) -> None:
         super().__init__(language)
+        self.policy = policy
         self.backbone, self.style, self.codes, self.prior = backbone, style, list(codes), prior
 
     @classmethod
     def learn(
         cls, corpus: Corpus, cfg: Any, augment: float, earlier: "T5Codec | None"
     ) -> "T5Codec":
-        backbone = Backbone(cfg.backbone)
+        same = earlier.backbone if earlier and earlier.backbone.name == cfg.backbone else None
+        backbone = Backbone(cfg.backbone, None, same.revision if same else None)
         if earlier and backbone.sha256 != earlier.backbone.sha256:
             raise InputError(
                 f"the checkpoint was trained on the backbone {earlier.backbone.name},"
                 f" and {backbone.name} has other weights"
             )
-        prior = None
+        pairs = [(named(record.triples), record.references) for record in corpus.records("train")]
+        prior = earlier.prior if earlier else None
         if cfg.learn_plans:
-            pairs = [(named(r.triples), t) for r in corpus.records("train") for t in r.references]
-            prior = Prior.learn([(facts, plan_of(text, facts)) for facts, text in pairs])
+            prior = Prior.learn([(f, plan_of(text, f)) for f, texts in pairs for text in texts])
+        words, sentences = set[str](), set[str]()
+        if str(cfg.guard) == "own-words":
+            before = earlier.policy if earlier else Policy()
+            words = {*own_words(pairs), *(before.own_words or ())}
+            sentences = {*own_sentences(pairs, words), *before.own_sentences}
+        policy = Policy(
+            doubt=1 if str(cfg.guard) == "findings" else Policy.doubt,
+            drafts=1 if prior else Policy.drafts,  # a corpus's layout counts for more than variety
+            own_words=sorted(words),
+            own_sentences=sorted(sentences),
+        )
         codes = earlier.codes if earlier else CODE_TOKENS
-        return cls(corpus.language, backbone, cfg.style, codes, prior)
+        return cls(corpus.language, backbone, cfg.style, codes, prior, policy)
 
     @classmethod
     def from_state(cls, state: dict[str, Any], language: str) -> "T5Codec":
-        backbone = Backbone(str(state["backbone"]), str(state["sha256"]))
+        backbone = Backbone(str(state["backbone"]), str(state["sha256"]), state["revision"])
         prior = Prior(dict(state["prior"])) if "prior" in state else None
-        return cls(language, backbone, str(state["style"]), state["codes"], prior)
+        policy = Policy(**state["policy"])
+        return cls(language, backbone, str(state["style"]), state["codes"], prior, policy)
 
     def state(self) -> dict[str, Any]:
-        backbone = {"backbone": self.backbone.name, "sha256": self.backbone.sha256}
-        prior = {"prior": self.prior.weights} if self.prior else {}
-        return {**backbone, "style": self.style, "codes": self.codes, **prior}
+        return {
+            "backbone": self.backbone.name,
+            "sha256": self.backbone.sha256,
+            "revision": self.backbone.revision,
+            "style": self.style,
+            "codes": self.codes,
+            "policy": asdict(self.policy),
+        } | ({"prior": self.prior.weights} if self.prior else {})
 
     @property
     def dictionary(self) -> object:
@@ -108,28 +112,18 @@ class T5Codec(Codec):
         return self.size
 
     @cached_property
-    def code_ids(self) -> list[int]:
-        """The token of each `Opening`."""
-        ids: list[Any] = [self.backbone.tokenizer.token_to_id(code) for code in self.codes]
-        if None in ids:
+    def prompter(self) -> Prompter:
+        """All that describing needs of the tokenizer."""
+        prompter = Prompter(self.backbone.tokenizer, self.language, self.style, self.codes)
+        if None in prompter.code_ids:
             raise InputError(f"its tokenizer lacks {', '.join(self.codes)}", self.backbone.name)
-        return ids
+        return prompter
 
     def split(self, graph: Graph, largest: int) -> list[list[Graph]]:
-        plan = pieces.paragraphs(graph.facts, largest)
-        return [[Graph(tuple(piece)) for piece in paragraph] for paragraph in plan]
+        return pieces.paragraphs(graph, largest)
 
     def plans(self, facts: Sequence[Triple]) -> list[Plan]:
-        """The plans for a graph, the best first: the corpus's own, if they were learned."""
         return self.prior.plans(facts) if self.prior else plans(facts)
-
-    def source(self, plan: Plan, style: str | None = None) -> Source:
-        """A graph under a plan, with the pronouns that would guess a gender."""
-        ids = self._prompt(plan, style or self.style, self._stand_ins(plan.facts))
-        guesses = guessed_pronouns(Graph(plan.facts)) if self.language == ENGLISH else ()
-        runs = [run for word in sorted(guesses) for run in self._pronouns[word]]
-        # A name such as Herrera starts with a pronoun's token.
-        return Source(ids, tuple(run for run in runs if run[-1] not in ids))
 
     def example(self, graph: Graph) -> Example:
         return self._example(Pair(graph.facts, [], self.style))
@@ -152,19 +146,15 @@ class T5Codec(Codec):
         }
 
     def output(self, ids: list[int], graph: Graph) -> str:
-        stand_ins, text = self._stand_ins(graph.facts), self._spelled(ids)
-        if self.language == ENGLISH:
-            read = [part for s, p, o in graph.facts for part in (s, p, o, plain_value(p, o))]
-            text = mended(text, map(stand_ins.hide, read), self._words)
-        return stand_ins.restore(text)
+        return self.prompter.output(ids, graph.facts)
 
     def text_ids(self, text: str) -> list[int]:
-        ids = self._ids(text)
-        return ids if self._spelled(ids) == text else super().text_ids(text)
+        ids = self.prompter.ids(text)
+        return ids if self.prompter.spelled(ids) == text else super().text_ids(text)
 
     def text_of(self, ids: Iterable[int]) -> str:
         ids = list(ids)
-        return super().text_of(ids) or self._spelled(ids)
+        return super().text_of(ids) or self.prompter.spelled(ids)
 
     def _pair(self, record: Record) -> Pair:
         return Pair(
@@ -173,50 +163,17 @@ class T5Codec(Codec):
 
     def _example(self, pair: Pair, for_training: bool = False) -> Example:
         """A reference's target is its opening's code and then its text."""
-        stand_ins, prompts, targets = self._stand_ins(pair.facts), [], []
+        prompter, prompts, targets = self.prompter, [], []
         # A prior's search is slow, and learns the references' sentence breaks anyway.
         offered = [] if self.prior else plans(pair.facts)
         for text in map(tidy, pair.references):
             plan = _as_offered(plan_of(text, pair.facts), offered)
-            prompts.append(self._prompt(plan, pair.style, stand_ins))
-            targets.append([self.code_ids[plan.opening], *self._ids(stand_ins.spellable(text))])
+            prompts.append(prompter.source(plan, pair.style).ids)
+            targets.append([prompter.code_ids[plan.opening], *prompter.encoded(text, pair.facts)])
         first = plan if for_training else (offered or self.plans(pair.facts))[0]
-        source = self.source(first, pair.style)._replace(by_reference=prompts)
+        source = prompter.source(first, pair.style)._replace(by_reference=prompts)
         row = self.graph_ids(Graph(tuple(pair.facts)))
         return Example(row, source, len(source.ids), targets, pair.references)
-
-    def _prompt(self, plan: Plan, style: str, stand_ins: StandIns) -> list[int]:
-        return self._ids(stand_ins.spellable(prompt(plan, style, self.language == ENGLISH)))
-
-    def _stand_ins(self, facts: Sequence[Triple]) -> StandIns:
-        return _stand_ins(frozenset(name for fact in facts for name in fact), self._letters)
-
-    @cached_property
-    def _letters(self) -> frozenset[str]:
-        """Less its few Cyrillic ones, with which it would copy a name a letter at a time."""
-        tokens = self.backbone.tokenizer.get_vocab()
-        return frozenset(t for t in tokens if len(t) == 1 and t != "▁" and not "а" <= t <= "я")
-
-    @cached_property
-    def _words(self) -> frozenset[str]:
-        return frozenset(t[1:] for t in self.backbone.tokenizer.get_vocab() if t.startswith("▁"))
-
-    @cached_property
-    def _pronouns(self) -> dict[str, list[tuple[int, ...]]]:
-        return {w: [tuple(self._ids(form)[:-1]) for form in (w, w.title())] for w in GENDERED}
-
-    def _ids(self, text: str) -> list[int]:
-        return [*self.backbone.tokenizer.encode(text, add_special_tokens=False).ids, self.eos]
-
-    def _spelled(self, ids: list[int]) -> str:
-        """Codes and other special tokens spell nothing."""
-        return tidy(self.backbone.tokenizer.decode(ids, skip_special_tokens=True))
-
-
-@lru_cache(maxsize=256)
-def _stand_ins(names: frozenset[str], letters: frozenset[str]) -> StandIns:
-    """Each prompt and each hypothesis of a graph needs the same ones."""
-    return StandIns(names, letters.__contains__)
 
 
 def _as_offered(plan: Plan, offered: Sequence[Plan]) -> Plan:

@@ -1,0 +1,1 @@
+"""Whatever turns plans into texts, each behind the protocol of `writer`."""
