@@ -95,6 +95,8 @@ requires = [
     "inflect>=5.6,<6",  # later ones take a second to import
     "py3langid>=0.4",
     "rapidfuzz>=3",
+    "openpyxl>=3.1",
+    "networkx>=3",
     "filelock",
     "platformdirs",
     "pymorphy3",
@@ -122,6 +124,7 @@ setup(
         "coherence": ["spacy>=3.8,<3.9", "natasha>=1.6", "scikit-learn>=1.3"],
         "plot": ["matplotlib"],
         "metrics": ["nltk>=3.9"],
+        "parquet": ["pyarrow>=15"],
         "serve": serve,
         "ray": ray,
         "dev": [

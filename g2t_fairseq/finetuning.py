@@ -9,7 +9,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from g2t_fairseq.core.errors import InputError
-from g2t_fairseq.core.record import to_json
+from g2t_fairseq.core.record import Record, to_json
 from g2t_fairseq.graphs.readers import read_graphs
 from g2t_fairseq.preparation import prepare
 from g2t_fairseq.storage.files import ENCODING, Source
@@ -52,7 +52,10 @@ def finetune(
     batches = -(-len(records) // _BATCH)
     updates = passes * batches if passes else max(2 * batches, _LEAST_UPDATES)
     with tempfile.TemporaryDirectory() as work:
-        rows = [to_json({"triples": r.triples, "references": r.references}) + "\n" for r in records]
+        rows = [
+            to_json(Record({"triples": r.triples, "references": r.references}).with_fields()) + "\n"
+            for r in records
+        ]
         for split in ("train", "dev"):  # nothing is validated, but prepared data has both
             Path(work, f"{split}.jsonl").write_text("".join(rows), ENCODING)
         prepare(work, Path(work, "data"), lang=checkpoint.codec.language, merges=1)

@@ -19,9 +19,9 @@ from scipy.stats import mannwhitneyu, pearsonr
 from benchmarks.data.corpora import shared_data
 from g2t_fairseq import read_graphs
 from g2t_fairseq.core.graph import Graph
-from g2t_fairseq.english.plain import plain_sentence
 from g2t_fairseq.faithfulness.checker import Checker
 from g2t_fairseq.faithfulness.verdict import Verdict
+from g2t_fairseq.wording.phrasebook import Phrasebook
 
 DATA = Path(__file__).parents[1] / "data"
 EXAMPLES = DATA.parents[1] / "examples"
@@ -64,7 +64,7 @@ class Entailment:
         return [[self._verdict(graph, text)] for graph, (text,) in zip(graphs, texts, strict=True)]
 
     def _verdict(self, graph: Graph, text: str) -> Verdict:
-        claims = [plain_sentence(fact) for fact in graph.facts]
+        claims = [Phrasebook().sentence(fact) for fact in graph.facts]
         pairs = [*((text, claim) for claim in claims), (" ".join(claims), text)]
         found = self.classify([{"text": given, "text_pair": claim} for given, claim in pairs])
         *stated, supported = (

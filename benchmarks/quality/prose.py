@@ -16,8 +16,8 @@ from g2t_fairseq import Describer, read_graphs, score
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.record import to_json
 from g2t_fairseq.core.settings import Settings
+from g2t_fairseq.core.values.columns import truth_of
 from g2t_fairseq.describing.description import record_fields
-from g2t_fairseq.english.booleans import truth_of
 from g2t_fairseq.english.forms import PARTIAL_FORMS, forms_of
 from g2t_fairseq.english.lexicon import NUMBER_WORDS
 from g2t_fairseq.english.values import plain_value

@@ -17,8 +17,8 @@ from corruptions import Corrupter
 from g2t_fairseq import InputError, read_graphs
 from g2t_fairseq.core.graph import named
 from g2t_fairseq.core.record import Record, Triple, to_json
-from g2t_fairseq.english.plain import plain_sentence
 from g2t_fairseq.english.values import plain_value
+from g2t_fairseq.wording.phrasebook import Phrasebook
 
 HERE = Path(__file__).parent
 WRITTEN = HERE.parent / "prose" / "data"
@@ -39,7 +39,10 @@ def example(
     unknown: Sequence[Span] = (),
 ) -> Example:
     """Each fact comes with whether the text states it."""
-    claims, stated = [plain_sentence(fact) for fact, _ in facts], [truth for _, truth in facts]
+    claims, stated = (
+        [Phrasebook().sentence(fact) for fact, _ in facts],
+        [truth for _, truth in facts],
+    )
     spans = {"unsupported": unsupported, "unknown": unknown}
     return {"text": text, "claims": claims, "stated": stated, **spans}
 
@@ -66,7 +69,7 @@ def varied(facts: list[Triple], text: str, corrupter: Corrupter, random: Random)
     at = random.randrange(len(facts))
     value = plain_value(*facts[at][1:])
     rest = true[:at] + true[at + 1 :]
-    is_elsewhere = any(value.lower() in plain_sentence(fact).lower() for fact, _ in rest)
+    is_elsewhere = any(value.lower() in Phrasebook().sentence(fact).lower() for fact, _ in rest)
     if draw < 0.4 and rest and len(value) > 3 and text.count(value) == 1 and not is_elsewhere:
         span = text.index(value), text.index(value) + len(value)
         return example(text, rest, [span], [(0, len(text))])

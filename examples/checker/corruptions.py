@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from random import Random
 
 from g2t_fairseq.core.record import Triple
-from g2t_fairseq.english.booleans import truth_of
+from g2t_fairseq.core.values.columns import truth_of
 from g2t_fairseq.english.lexicon import FUNCTION_WORDS, word_set
 from g2t_fairseq.english.mentions import keys_of
 

@@ -12,7 +12,7 @@ from typing import Any
 
 from g2t_fairseq import __version__
 from g2t_fairseq.cli.options import add_checking
-from g2t_fairseq.cli.progress import Progress, show, warn
+from g2t_fairseq.cli.progress import Progress, note, show, warn
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.record import Record, Triple, to_json
 from g2t_fairseq.core.settings import STRATEGIES, Settings
@@ -84,8 +84,9 @@ def _add_input_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("what to read and what to say")
     group.add_argument("--input-format", choices=FORMATS, help="if the file does not show it")
     group.add_argument(
-        "--subject-column", metavar="NAME", help="holds each row's name (default: the first)"
+        "--subject-column", metavar="NAME", help="holds each row's name (default: the likeliest)"
     )
+    group.add_argument("--sheet", metavar="NAME", help="of an Excel workbook that has several")
     group.add_argument("--max-facts", type=int, metavar="N", help="keep the most telling facts")
     for flag, metavar, meaning in (
         ("--entity", "NAME", "describe only the entity with this name or IRI"),
@@ -105,7 +106,9 @@ def run(args: argparse.Namespace) -> None:
     require_untouched(side_files(out) if out else [], inputs)
     phrasebook = read_wording(args.wording, args.encoding)
     selection = Selection(**{name: getattr(args, name) for name in CHOICES})
-    reading = Reading(args.file, args.input_format, args.subject_column, selection, warn)
+    reading = Reading(
+        args.file, args.input_format, args.subject_column, selection, warn, args.sheet, note
+    )
     records: Iterable[Record] = records_of(reading, args.encoding)
     records = warning_of_unused(phrasebook, records, warn)
     # A file is read through first, so that a fault in it leaves no half-written output.

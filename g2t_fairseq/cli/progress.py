@@ -39,6 +39,11 @@ def show(text: str) -> None:
     _write(text, sys.stdout)
 
 
+def note(message: str) -> None:
+    """Tell the user how something was understood."""
+    _write(f"{message}\n", sys.stderr)
+
+
 def warn(message: str) -> None:
     """Write a warning to standard error, above the bar if there is one."""
     _write(f"warning: {message}\n", sys.stderr)

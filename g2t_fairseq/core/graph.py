@@ -6,6 +6,7 @@ from functools import cached_property
 
 from g2t_fairseq.core.names import entity_name, is_link, predicate_name
 from g2t_fairseq.core.record import Triple
+from g2t_fairseq.core.values.value import rewritten
 
 
 @dataclass(frozen=True)
@@ -22,17 +23,23 @@ class Graph:
     @cached_property
     def entities(self) -> list[str]:
         """The distinct subjects and objects, in the order in which they first occur."""
-        return list(
-            dict.fromkeys(name for subject, _, obj in self.facts for name in (subject, obj))
-        )
+        return list(dict.fromkeys(str(name) for fact in self.facts for name in fact[::2]))
+
+
+def is_qualified(fact: Triple) -> bool:
+    """Whether it holds only at some time or under some condition, or is a part of a list."""
+    meaning = getattr(fact[2], "meaning", None)
+    return bool(meaning and (meaning.qualifiers or meaning.partial))
 
 
 def named(triples: Iterable[Triple]) -> list[Triple]:
     """The distinct triples, with names in place of RDF terms."""
     triples = list(triples)
-    links = {triple[2] for triple in triples if is_link(*triple)}
+    links = {str(triple[2]) for triple in triples if is_link(*triple)}
 
     def name(term: str) -> str:
-        return term.strip().strip("<>") if term in links else entity_name(term)
+        return term.strip().strip("<>") if str(term) in links else entity_name(term)
 
-    return list(dict.fromkeys((name(s), predicate_name(p), name(o)) for s, p, o in triples))
+    return list(
+        dict.fromkeys((name(s), predicate_name(p), rewritten(o, name(o))) for s, p, o in triples)
+    )

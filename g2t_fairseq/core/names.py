@@ -12,6 +12,8 @@ _IRI = re.compile(r"<?https?://[^/\s<>]+((?:[/#][^\s<>]*)?)>?")
 _RESOURCE = re.compile(r"^/(?:resource|wiki)/")
 _CAMEL_BREAK = re.compile(r"(?<=[a-zа-яё])(?=[A-ZА-ЯЁ0-9])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 EMAIL = re.compile(r"[\w.%+'-]+@[\w-]+(?:\.[\w-]+)+")
+# Such as //cdn.example.org/a_b.jpg, /img/a_b.png and C:\a_b.txt
+_PATH = re.compile(r"//[\w-]+\.\S+|(?:\.{0,2}/|[A-Z]:\\)?(?:[\w.-]+[/\\])+[\w.-]+\.[a-z]\w{1,3}")
 WEB_ADDRESS = re.compile(r"(?:(?:https?|ftp)://|www\.)[^\s<>]+")
 _LINK_PREDICATE = re.compile(
     r"\b(?:url|uri|link|href|web ?site|site|home ?page|web ?page|page|repository|repo|endpoint"
@@ -40,15 +42,29 @@ def entity_name(term: str) -> str:
     literal = _LITERAL.fullmatch(term)
     # The quotes of `"Weird" Al "Yankovic"` are part of the name.
     if literal and '"' not in literal[1].replace('\\"', ""):
-        return tidy(literal[1].replace('\\"', '"') + " " + (literal[2] or ""))
+        note = literal[2] or unit_of(term.rpartition('"^^')[2].strip("<>"))
+        return tidy(literal[1].replace('\\"', '"') + " " + note)
     if EMAIL.fullmatch(address := term.strip("<>").removeprefix("mailto:")):
         return address
+    if _PATH.fullmatch(term):
+        return term
     return tidy(_local_name(term).replace("_", " "))
 
 
+def unit_of(datatype: str) -> str:
+    """The unit that a DBpedia datatype stands for, such as "square kilometres", or ""."""
+    if not datatype.startswith(("http://dbpedia.org/datatype/", "dbd:")):
+        return ""
+    words = re.sub(r"^us ", "US ", predicate_name(datatype)).split(" per ")
+    plural = {"foot": "feet", "inch": "inches"}.get(words[0].rpartition(" ")[2])
+    is_fixed = re.search(r"(?:s|z|yen|sterling|cent|power|fahrenheit)$", words[0])
+    words[0] = re.sub(r"\w+$", plural, words[0]) if plural else words[0] + "s" * (not is_fixed)
+    return " per ".join(words)
+
+
 def is_address(name: str) -> bool:
-    """Whether a name is an e-mail address or a web address."""
-    return bool(EMAIL.fullmatch(name) or WEB_ADDRESS.fullmatch(name))
+    """Whether a name is an e-mail address, a web address or a file's path."""
+    return bool(EMAIL.fullmatch(name) or WEB_ADDRESS.fullmatch(name) or _PATH.fullmatch(name))
 
 
 def is_link(subject: str, predicate: str, obj: str) -> bool:

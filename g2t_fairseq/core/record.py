@@ -4,16 +4,20 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import date, time
+from datetime import date, time, timedelta
 from numbers import Number
 from typing import Any
 
 from g2t_fairseq.core import limits
 from g2t_fairseq.core.errors import InputError
-from g2t_fairseq.core.names import entity_name, predicate_name
+from g2t_fairseq.core.names import entity_name, is_link, predicate_name
+from g2t_fairseq.core.values.cells import is_sound
+from g2t_fairseq.core.values.columns import value_of
+from g2t_fairseq.core.values.value import Meaning, Value
 
 Triple = tuple[str, str, str]
 PARTS = ("subject", "predicate", "object")
+DETAILS = "value_details"
 _MIDNIGHT = re.compile(r"[T ]00:00(:00(\.0+)?)?(\+00:00)?$")
 
 
@@ -30,7 +34,7 @@ class Record:
 
     def __post_init__(self) -> None:
         self.id = None if self.get("id") is None else str(self.get("id"))
-        self.triples = checked_triples(self.get("triples") or [], self.where)
+        self.triples = checked_triples(typed_triples(self.fields, self.where), self.where)
         references = checked_texts(self.get("references") or [], "references", self.where)
         self.references = [text for text in references if text.strip()]
         self.descriptions = checked_texts(
@@ -42,14 +46,50 @@ class Record:
         return field_of(self.fields, key)
 
     def with_fields(self, **more: object) -> dict[str, Any]:
-        """The keys as given, with these added or replaced."""
-        return updated(self.fields, **more)
+        """The keys as given, with these added or replaced, and with what is known of the values."""
+        details = [_details(*triple) for triple in self.triples]
+        is_new = any(details) and self.get(DETAILS) is None
+        return updated(self.fields, **({DETAILS: details} if is_new else {}) | more)
 
     def require(self, key: str) -> None:
         """Refuse a record whose triples, references or descriptions are missing."""
         if not getattr(self, key):
             graph = "the record" if self.id is None else f"record {self.id}"
             raise InputError(f'{graph} has no "{key}"', self.where)
+
+
+def _details(subject: str, predicate: str, obj: str) -> dict[str, Any] | None:
+    """None if the plain triple says it all."""
+    if not isinstance(obj, Value):
+        return None
+    is_plain = _plainly(subject, predicate, obj) == obj.meaning
+    return None if is_plain else obj.meaning.stored()
+
+
+def _plainly(subject: str, predicate: str, obj: str) -> Meaning:
+    name = obj.strip().strip("<>") if is_link(subject, predicate, obj) else entity_name(obj)
+    return value_of(predicate_name(predicate), str(name)).meaning
+
+
+def typed_triples(fields: dict[str, Any], where: str) -> Any:
+    """A record's triples as they were given, each with its `value_details` if it has any."""
+    triples, details = field_of(fields, "triples") or [], field_of(fields, DETAILS)
+    if details is None or not isinstance(triples, list | tuple):
+        return triples
+    if not isinstance(details, list) or len(details) != len(triples):
+        raise InputError(f'"{DETAILS}" must be a list as long as "triples"', where)
+    typed = []
+    for parts, stored in zip(triples, details, strict=True):
+        if stored is not None:
+            *start, obj = parts = checked_triple(parts, where)
+            meaning = _plainly(*parts).updated(stored, where)
+            if not is_sound(meaning):
+                raise InputError(
+                    f"{meaning.value!r:.60} is not the value of a {meaning.type}", where
+                )
+            parts = (*start, Value(obj, meaning))
+        typed.append(parts)
+    return typed
 
 
 def field_of(fields: dict[str, Any], key: str) -> Any:
@@ -134,15 +174,20 @@ def is_missing(value: object) -> bool:
 
 
 def text_of(value: object) -> str | None:
-    """How a string, number, truth value or date is written. Anything else gives None."""
+    """How a string, number, truth value, date or duration is written. Anything else gives None."""
     if isinstance(value, str):
-        return str(value)
+        return value if isinstance(value, Value) else str(value)
     kind = getattr(value, "dtype", None) if getattr(value, "ndim", 0) == 0 else None
     numpy_kind = getattr(kind, "kind", "")
     if is_missing(value):
         return None
     if isinstance(value, bool) or numpy_kind == "b":
         return str(value).lower()
+    if isinstance(value, timedelta):
+        minutes, seconds = divmod(value.total_seconds(), 60)
+        spans = zip((*divmod(minutes, 60), seconds), "HMS", strict=True)
+        text = "".join(f"{number:.15g}{letter}" for number, letter in spans if number)
+        return f"PT{text or '0S'}" if minutes >= 0 else str(value)
     if isinstance(value, date | time) or numpy_kind == "M":
         return _MIDNIGHT.sub("", str(value))
     return str(value) if isinstance(value, Number) else None

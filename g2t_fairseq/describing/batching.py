@@ -23,20 +23,22 @@ class _Running:
 
     @property
     def size(self) -> int:
-        return max(sum(len(p) + len(o) for _, p, o in plans[0].facts) for plans in self.requests)
+        return max(
+            (sum(len(p) + len(o) for _, p, o in r[0].facts) for r in self.requests), default=0
+        )
 
 
 def results(
-    jobs: Iterable[Job],
+    jobs: Iterable[tuple[Job, int]],
     write: Callable[[Sequence[Sequence[Plan]]], Sets],
     progress: Callable[[int], object],
 ) -> Iterator[list[Draft]]:
-    """Each job's texts in turn, as soon as they are ready. `progress` gets its number of facts."""
+    """Each job's texts in turn, as soon as they are ready. `progress` gets the size beside it."""
     rest, running = iter(jobs), deque[_Running]()
     while True:
-        for job in islice(rest, _OPEN - len(running)):
-            requests = next(job)
-            running.append(_Running(job, requests, len(requests[0][0].facts)))
+        running += (
+            _Running(job, next(job), size) for job, size in islice(rest, _OPEN - len(running))
+        )
         if not running:
             return
         batch = _batch([each for each in running if not each.result])

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from g2t_fairseq.core.errors import InputError
-from g2t_fairseq.core.graph import Graph
+from g2t_fairseq.core.graph import Graph, is_qualified
 from g2t_fairseq.core.language import ENGLISH
 from g2t_fairseq.core.policy import Policy
 from g2t_fairseq.core.settings import Settings
@@ -135,15 +135,27 @@ class Describer:
             return
         for graph, texts in self._unguarded(graphs, settings, done, progress):
             rated = [v.faithfulness for v in self.checker([graph], [texts])[0]] if rate else []
-            yield [Description(t, rounded(f), False) for t, f in zip_longest(texts, rated)]
+            plain = any(map(is_qualified, graph.facts))
+            yield [Description(t, rounded(f), plain) for t, f in zip_longest(texts, rated)]
+
+    def _split(self, graph: Graph) -> list[list[Graph]]:
+        """No model has learned qualifiers, so such facts come last, in plain sentences."""
+        usual = Graph(tuple(fact for fact in graph.facts if not is_qualified(fact)))
+        paragraphs = self.writer.split(usual) if usual.facts else [[]]
+        if qualified := tuple(filter(is_qualified, graph.facts)):
+            paragraphs[-1].append(Graph(qualified))
+        return paragraphs
 
     def _guarded(
         self, graphs: Iterable[Graph], settings: Settings, progress: Progress
     ) -> Iterator[list[Description]]:
         policy, writer = self._policy or Policy(), self.writer
-        behind, ahead = tee((graph, writer.split(graph)) for graph in graphs)
+        behind, ahead = tee((graph, self._split(graph)) for graph in graphs)
         jobs = (
-            described(Guard(piece, self.checker, policy), writer.plans, settings)
+            (
+                described(Guard(piece, self.checker, policy), writer.plans, settings),
+                len(piece.facts),
+            )
             for _, paragraphs in ahead
             for piece in chain(*paragraphs)
         )
@@ -160,7 +172,7 @@ class Describer:
         self, graphs: Iterator[Graph], settings: Settings, done: int, progress: Progress
     ) -> Iterator[tuple[Graph, list[str]]]:
         while batch := list(islice(graphs, GRAPHS_AT_ONCE)):
-            layouts = [self.writer.split(graph) for graph in batch]
+            layouts = [self._split(graph) for graph in batch]
             pieces = [piece for paragraphs in layouts for piece in chain(*paragraphs)]
             sets = self._in_order(pieces, settings, done, progress)
             for graph, paragraphs in zip(batch, layouts, strict=True):
@@ -171,11 +183,16 @@ class Describer:
     def _in_order(
         self, pieces: list[Graph], settings: Settings, position: int, progress: Progress
     ) -> Iterator[list[Text]]:
-        worded = list(map(self.checker.phrasebook.for_model, pieces))
+        phrasebook = self.checker.phrasebook
+        usual = [at for at, piece in enumerate(pieces) if not is_qualified(piece.facts[0])]
+        worded = [phrasebook.for_model(pieces[at]) for at in usual]
         steps, ready = self.writer.generate(worded, settings, position), dict[int, list[Text]]()
-        for at in range(len(pieces)):
+        for at, piece in enumerate(pieces):
+            if is_qualified(piece.facts[0]):
+                ready[at] = [Text(" ".join(phrasebook.sentences(piece.facts)), 0, [])] * settings.n
+                progress(len(piece.facts))
             while at not in ready:
-                ready |= (step := dict(next(steps)))
+                ready |= (step := {usual[index]: texts for index, texts in next(steps)})
                 progress(sum(len(pieces[index].facts) for index in step))
             yield ready.pop(at)
 

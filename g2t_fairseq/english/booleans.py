@@ -1,22 +1,9 @@
 """Facts whose value is true or false, which a text says by the predicate's words alone."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 from g2t_fairseq.english.lexicon import FUNCTION_WORDS
 from g2t_fairseq.english.mentions import keys_of
-
-_TRUTH = {"true": True, "yes": True, "y": True, "false": False, "no": False, "n": False}
-# Under these, N is nitrogen or north, and "no" is Norwegian.
-_LETTERS = re.compile(
-    r"\b(?:symbol|element|letter|initial|grade|axis|direction|hemisphere|chromosome|unit|line|zone"
-    r"|block|row|code|language|country|name|title)$"
-)
-
-
-def truth_of(predicate: str, value: str) -> bool | None:
-    """What a value such as `false` or `Y` means, or None if it is no boolean."""
-    return None if _LETTERS.search(predicate.lower()) else _TRUTH.get(value.lower())
 
 
 def stems_of(predicate: str) -> list[str]:

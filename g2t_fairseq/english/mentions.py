@@ -16,6 +16,7 @@ _WORD = re.compile(
     r"\d{1,3}(?:,\d{3})+(?:\.\d+)?(?!\d)|\d+(?:\.\d+)?(?:(?:st|nd|rd|th)\b)?"
     r"|[^\W\d_](?:[^\W\d_]|[\u0300-\u036f])*"
 )
+_BOUND = re.compile(r"^(?:(?:less|more) than|at (?:most|least)|about) (?=\W?\d)")
 _DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)\b")
 _MONTH_NUMBERS = {
     spelling: str(number)
@@ -222,6 +223,7 @@ class Name:
         if len(capitals) > 1:
             yield "".join(capitals)
             yield " ".join(capitals)
+        yield _BOUND.sub("", short)  # a bound has many words, and is compared elsewhere
         # A.F.C. Blackpool as AFC Blackpool, and Super Capers as Supercapers.
         yield short.replace(".", "")
         yield re.sub("(?<=[a-z])(?=[A-Z])", " ", short).lower()  # outOfStock

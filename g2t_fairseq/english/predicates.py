@@ -6,8 +6,7 @@ The word lists are model-written.
 import re
 from enum import Enum, auto
 
-from g2t_fairseq.core.names import is_address
-from g2t_fairseq.english.booleans import truth_of
+from g2t_fairseq.core.values.columns import value_of
 from g2t_fairseq.english.lexicon import FUNCTION_WORDS, word_set
 
 
@@ -45,16 +44,16 @@ _DULL = word_set("date number count name place year total has per usd eur gbp")
 
 def role_of(predicate: str, obj: str) -> Role:
     """Both are names (`core.names`)."""
-    predicate = predicate.lower()
-    if truth_of(predicate, obj) is not None:
+    kind, predicate = value_of(predicate, obj).meaning.type, predicate.lower()
+    if kind == "truth":
         return Role.OTHER
     if _KIND.fullmatch(predicate) and len(obj) > 3:  # a blood type is no kind
         return Role.KIND
-    if _CODES.search(predicate) or is_address(obj):
+    if _CODES.search(predicate) or kind in ("address", "coordinates"):
         return Role.DETAIL
-    if re.fullmatch(r"\d{4}(?:-\d\d){0,2}", obj):
+    if kind == "date" or re.fullmatch(r"\d{4}", obj):
         return Role.TIME if _BEGINNINGS.search(predicate) else Role.OTHER
-    if not obj[0].isalpha() or obj[0].islower():
+    if kind in ("number", "duration") or not obj[0].isalpha() or obj[0].islower():
         return Role.OTHER
     last = predicate.rpartition(" ")[2]
     if last == "by" or last.removesuffix("s") in _AGENTS:

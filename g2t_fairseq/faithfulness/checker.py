@@ -97,8 +97,8 @@ RULES = Checker("rules", language=ENGLISH)
 
 
 def _by_names(graph: Graph, findings: list[Finding]) -> Verdict:
-    omitted = {tuple(found["triple"]) for found in findings if found["kind"] == "omission"}
-    return Verdict.of(findings, [float(fact not in omitted) for fact in graph.facts], 0)
+    wrong = {tuple(found["triple"]) for found in findings if "span" not in found}
+    return Verdict.of(findings, [float(fact not in wrong) for fact in graph.facts], 0)
 
 
 @cache

@@ -3,16 +3,18 @@
 import re
 
 from g2t_fairseq.core.graph import Graph
-from g2t_fairseq.english.booleans import truth_of
+from g2t_fairseq.core.values.columns import value_of
+from g2t_fairseq.english.articles import indefinite
 from g2t_fairseq.english.lexicon import FUNCTION_WORDS
 from g2t_fairseq.english.mentions import Name, keys_of, related
-from g2t_fairseq.english.values import is_code, plain_value
+from g2t_fairseq.english.values import plain_value
 
 _CONSTANT = re.compile(r"Person|Human|[A-Z]|[A-Z ]{4,}|[a-z]+(?:[A-Z][a-z]+)+|(?:[A-Z][a-z]+){2,}")
 
 
 def inexact_names(graph: Graph, text: str) -> list[str]:
-    """The names with a word or number that the text lacks. A demonym or a common alias will do.
+    """The names with a word or number that the text lacks, or with the wrong article. A demonym
+    or a common alias will do.
     Values in lower case, booleans and constants such as IN TRANSIT are meant to be reworded."""
     keys = keys_of(text)
     words, spaced = set(keys), f" {' '.join(keys)} "
@@ -28,18 +30,16 @@ def inexact_names(graph: Graph, text: str) -> list[str]:
             f" {' '.join(alias)} " in spaced for alias in name.aliases
         )
 
-    predicates = {obj: predicate for _, predicate, obj in graph.facts}
-    return [
-        name
-        for name in graph.entities
-        if re.search(r"\d|^[^a-z]", name)
-        and truth_of(predicates.get(name, ""), name) is None
-        and not _CONSTANT.fullmatch(name)
-        if not (is_there(name) or is_there(plain_value(predicates.get(name, ""), name)))
-        or (
-            name.isdigit()
-            and len(name) > 3
-            and is_code(predicates.get(name, ""))
-            and name not in text
-        )
-    ]
+    def is_exact(predicate: str, name: str) -> bool:
+        kind = value_of(predicate, name).meaning.type
+        wrong = "a" if indefinite(name) == "an" else "an"
+        if f" {wrong} {name}" in text:  # "an UX designer"
+            return False
+        if kind == "truth" or _CONSTANT.fullmatch(name) or not re.search(r"\d|^[^a-z]", name):
+            return True
+        if kind == "code" and name.isdigit() and len(name) > 3:
+            return name in text
+        return is_there(name) or is_there(plain_value(predicate, name))
+
+    names = {subject: "" for subject, _, _ in graph.facts} | {o: p for _, p, o in graph.facts}
+    return [name for name, predicate in names.items() if not is_exact(predicate, name)]

@@ -56,9 +56,13 @@ def verdict_on(case: Case, reader: Reader, phrasebook: Phrasebook, own: Collecti
         suspects += [(found["span"][0], _FOREIGN) for found in foreign]
         by_words = [found for found in by_words if found not in foreign]
     unnamed = {tuple(f["triple"]): f for f in case.findings if f["kind"] == "omission"}
+    unequal = {tuple(f["triple"]): f for f in case.findings if f["kind"] == "misstatement"}
     by_fact = []
     for at, fact in enumerate(facts):
-        if fact in unnamed and stated[at] < PARAPHRASED:
+        if fact in unequal and stated[at] < 1:  # code has decided this, unless it is plain
+            by_fact.append(unequal[fact])
+            stated[at] = 0
+        elif fact in unnamed and stated[at] < PARAPHRASED:
             by_fact.append(unnamed[fact])
             stated[at] = 0
         elif stated[at] < STATED:

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 
 from g2t_fairseq.core.record import Triple
+from g2t_fairseq.core.values.columns import truth_of
 from g2t_fairseq.english import lexicon
-from g2t_fairseq.english.booleans import stems_in, stems_of, truth_of
+from g2t_fairseq.english.booleans import stems_in, stems_of
 from g2t_fairseq.english.forms import MONTHS
 from g2t_fairseq.english.mentions import (
     Mention,
@@ -21,7 +22,9 @@ from g2t_fairseq.english.mentions import (
 )
 from g2t_fairseq.english.phrases import Phrases
 from g2t_fairseq.english.predicates import Role, role_of
+from g2t_fairseq.english.qualifiers import qualified
 from g2t_fairseq.english.values import plain_value
+from g2t_fairseq.faithfulness.amounts import Amounts
 from g2t_fairseq.faithfulness.spelling import Speller
 from g2t_fairseq.faithfulness.verdict import Finding
 
@@ -36,15 +39,18 @@ class NameRules:
 
     def __init__(self, facts: Sequence[Triple], own_words: Iterable[str] = ()) -> None:
         self.facts = facts
-        self.names = [_name(n) for n in dict.fromkeys(n for s, _, o in facts for n in (s, o))]
+        self.names = [_name(n) for n in dict.fromkeys(str(n) for fact in facts for n in fact[::2])]
         self._subjects = {subject for subject, _, _ in facts}
-        self._as_object = Counter(obj for _, _, obj in facts)
-        self._first_fact = {fact[2]: fact for fact in reversed(facts)}
+        self._as_object = Counter(str(obj) for _, _, obj in facts)
+        self._first_fact = {str(fact[2]): fact for fact in reversed(facts)}
         self._names_with: dict[str, set[Name]] = defaultdict(set)
         self._name_words = {word: name.name for name in self.names for word in name.words}
         self.known = {*self._name_words, *own_words}  # words that are no addition
         self.known.update(word for _, predicate, _ in facts for word in keys_of(predicate))
-        self.known.update(word for _, p, o in facts for word in keys_of(plain_value(p, o)))
+        self.known.update(
+            word for _, p, o in facts for word in keys_of(plain_value(p, o) + qualified(o))
+        )
+        self._amounts = Amounts(facts)
         self.known.update(["us"] * ("usd" in self.known))  # as in US$5
         for name in self.names:
             self.known.update(word for alias in name.aliases for word in alias)
@@ -88,14 +94,14 @@ class NameRules:
             for name, found in zip(self.names, mentions, strict=True)
             if name.words and not found and name.name not in misspelt
         }
-        said = set(keys)
+        said, misstated = set(keys), list(self._amounts.findings(text))
         stems = stems_in(said) if missing else set()
         omissions = [
             {"kind": "omission", "triple": [s, p, o], "name": o if o in missing else s}
             for s, p, o in self.facts
             if s in missing or (o in missing and not _is_implied(p, o, said, stems))
         ]
-        return omissions + list(self._repetitions(text, words, mentions)) + strange
+        return omissions + list(self._repetitions(text, words, mentions)) + strange + misstated
 
     def _repetitions(
         self, text: str, words: list[Word], mentions: list[list[Mention]]

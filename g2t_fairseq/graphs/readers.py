@@ -11,21 +11,23 @@ from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.record import Record
 from g2t_fairseq.graphs.entities.selection import Names, Selection
 from g2t_fairseq.graphs.formats.e2e import is_e2e, read_e2e
+from g2t_fairseq.graphs.formats.graphml import is_graphml, read_graphml
 from g2t_fairseq.graphs.formats.json_graphs import is_json, read_json_graphs
 from g2t_fairseq.graphs.formats.lines import MARKDOWN, is_typed, read_typed
 from g2t_fairseq.graphs.formats.neo4j import is_neo4j, read_neo4j
 from g2t_fairseq.graphs.formats.objects import object_records
 from g2t_fairseq.graphs.formats.rdf import is_rdf, is_rdf_xml, read_rdf, read_rdf_xml
 from g2t_fairseq.graphs.formats.rows import read_entity_rows
+from g2t_fairseq.graphs.formats.sheets import parquet_lines, workbook_lines
 from g2t_fairseq.graphs.formats.sparql import is_sparql_table, read_sparql_table
 from g2t_fairseq.graphs.formats.tables import HEADER_LINES
 from g2t_fairseq.graphs.formats.triples import has_separators, is_table, read_table
 from g2t_fairseq.graphs.formats.webnlg import XML_START, read_xml
 from g2t_fairseq.graphs.reading import Reading
-from g2t_fairseq.storage.files import ENCODING, Source, read_lines, suffix_of
+from g2t_fairseq.storage.files import ENCODING, Source, opened, read_lines, suffix_of
 
 _TABLES = (".csv", ".tsv")
-_BINARY = (".xlsx", ".xls", ".ods", ".parquet")
+_BINARY = {".xlsx": workbook_lines, ".xlsm": workbook_lines, ".parquet": parquet_lines}
 _HEAD_WIDTH = 5_000  # characters of a line that are enough to know it by
 
 
@@ -46,6 +48,7 @@ def _read_webnlg(lines: Iterable[str], reading: Reading) -> Iterator[Record]:
 # all, the first that recognises the file reads it. Failing that, the last with the suffix does.
 FORMATS = {
     "json": Format(read_json_graphs, (".json", ".jsonl", ".ndjson", ".jsonld", ".srj"), is_json),
+    "graphml": Format(read_graphml, (".graphml", ".xml"), is_graphml),
     "rdfxml": Format(read_rdf_xml, (".rdf", ".owl", ".xml"), is_rdf_xml),
     "xml": Format(_read_webnlg, (".xml",), lambda head: XML_START.match(head[0])),
     "rdf": Format(read_rdf, (".ttl", ".trig", ".nt", ".nq", ".owl"), is_rdf),
@@ -54,13 +57,18 @@ FORMATS = {
     "e2e": Format(read_e2e, _TABLES, is_e2e),
     "table": Format(read_table, _TABLES, is_table),
     "lines": Format(read_typed, MARKDOWN, is_typed),
-    "rows": Format(read_entity_rows, (), lambda head: False),  # it cannot be told from triples
+    "rows": Format(read_entity_rows, (), lambda head: False),  # `table` hands over to it
 }
 
 
 def _detect(source: Source, lines: Iterator[str]) -> tuple[str, Iterable[str]]:
     """The format's name, and the file's lines again from the first."""
     by_suffix = [name for name, known in FORMATS.items() if suffix_of(source) in known.suffixes]
+    if suffix_of(source) in _BINARY:
+        by_suffix = [
+            "json",
+            *(name for name, known in FORMATS.items() if known.suffixes == _TABLES),
+        ]
     if len(by_suffix) == 1:
         return by_suffix[0], lines
     taken, head, size = [], [], 0
@@ -91,10 +99,19 @@ def records_in(lines: Iterable[str], reading: Reading) -> Iterator[Record]:
 
 def records_of(reading: Reading, encoding: str = ENCODING) -> Iterator[Record]:
     """The records of the file that `reading` names."""
-    if suffix_of(reading.source) in _BINARY:
-        cause = "is not a text file; save it as CSV, or pass it from Python as a pandas DataFrame"
-        raise InputError(cause, reading.name)
-    yield from records_in(read_lines(reading.source, encoding), reading)
+    suffix = suffix_of(reading.source)
+    if suffix in (".xls", ".ods", ".numbers"):
+        raise InputError("is in a format that is not read; save it as .xlsx or CSV", reading.name)
+    if reading.sheet is not None and _BINARY.get(suffix) is not workbook_lines:
+        raise InputError("--sheet needs an Excel workbook", reading.name)
+    if suffix not in _BINARY:
+        yield from records_in(read_lines(reading.source, encoding), reading)
+        return
+    try:
+        with opened(reading.source) as stream:
+            yield from records_in(_BINARY[suffix](stream, reading), reading)
+    except OSError as error:
+        raise InputError(error.strerror or str(error), reading.name) from None
 
 
 def read_graphs(
@@ -107,6 +124,7 @@ def read_graphs(
     max_facts: int | None = None,
     include: Names = (),
     exclude: Names = (),
+    sheet: str | None = None,
 ) -> Iterator[Record]:
     """The records of a file, of standard input for "-", or of an rdflib graph, a networkx graph or
     a pandas DataFrame. Each has triples. The options are those of docs/inputs.md.
@@ -115,6 +133,7 @@ def read_graphs(
     """
     selection = Selection(entity, max_facts, include, exclude)
     if isinstance(source, str | os.PathLike | zipfile.Path):
-        return records_of(Reading(source, input_format, subject_column, selection), encoding)
+        reading = Reading(source, input_format, subject_column, selection, sheet=sheet)
+        return records_of(reading, encoding)
     reading = Reading(f"the {type(source).__name__}", input_format, subject_column, selection)
     return reading.finished(object_records(source, reading))

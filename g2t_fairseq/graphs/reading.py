@@ -10,6 +10,7 @@ from g2t_fairseq.core import limits
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.names import entity_name
 from g2t_fairseq.core.record import (
+    DETAILS,
     Record,
     Triple,
     checked_part,
@@ -17,13 +18,17 @@ from g2t_fairseq.core.record import (
     has_name,
     is_missing,
     three_parts,
+    typed_triples,
     updated,
 )
 from g2t_fairseq.core.text import harmless
+from g2t_fairseq.core.values.columns import MISSING
+from g2t_fairseq.core.values.value import Value, rewritten
 from g2t_fairseq.graphs.entities.ranking import most_telling
 from g2t_fairseq.graphs.entities.selection import Selection
 from g2t_fairseq.storage.files import Source, name_of, place
 
+_LISTED = 100  # rows that are passed over; further ones are only counted
 _NO_VALUE = "without a value"
 _TOO_LONG = f"longer than {limits.NAME_CHARACTERS:,} characters"
 
@@ -32,11 +37,15 @@ def _log_warning(message: str) -> None:
     logging.getLogger(__name__).warning("warning: %s", harmless(message))
 
 
+def _log_note(message: str) -> None:
+    logging.getLogger(__name__).info("%s", harmless(message))
+
+
 def literal(text: str) -> str:
     """The term whose name is this very text: quoted, if `_` or the like would be changed."""
-    if len(text) > limits.NAME_CHARACTERS or entity_name(text) == text:
+    if len(text) > limits.NAME_CHARACTERS or entity_name(text) == str(text):
         return text
-    return '"' + text.replace('"', '\\"') + '"'
+    return rewritten(text, '"' + text.replace('"', '\\"') + '"')
 
 
 @dataclass
@@ -49,6 +58,9 @@ class Reading:
     subject_column: str | None = None
     selection: Selection = field(default_factory=Selection)
     warn: Callable[[str], object] = _log_warning
+    sheet: str | None = None
+    note: Callable[[str], object] = _log_note  # says how the input was understood
+    _passed_over: int = 0
     _left_out: Counter[str] = field(default_factory=Counter)
     _first_left_out: str = ""
 
@@ -66,11 +78,19 @@ class Reading:
         self._left_out[why] += 1
         self._first_left_out = self._first_left_out or where
 
+    def pass_over(self, where: str, why: str = "has no name") -> None:
+        """Report a row or an object that gives no graph."""
+        self._passed_over += 1
+        if self._passed_over <= _LISTED:
+            self.warn(f"{where}: passed over, since it {why}")
+
     def is_usable(self, value: object, where: str) -> bool:
         """Whether a fact can have this object. If not, the fact is counted as left out."""
         if isinstance(value, str) and len(value) > limits.NAME_CHARACTERS:
             self.leave_out(_TOO_LONG, where)
-        elif is_missing(value) or (isinstance(value, str) and not has_name(value)):
+        elif is_missing(value) or (
+            isinstance(value, str) and (value in MISSING or not has_name(value))
+        ):
             self.leave_out(_NO_VALUE, where)
         else:
             return True
@@ -85,7 +105,10 @@ class Reading:
             return None
         if not self.selection.allows(predicate) or not self.is_usable(given[2], where):
             return None
-        return subject, predicate, checked_part(given[2], "object", where)
+        obj = checked_part(given[2], "object", where)
+        if isinstance(obj, Value) and obj.meaning.qualifiers:
+            obj = obj.having(qualifiers=self.selection.kept(obj.meaning.qualifiers))
+        return subject, predicate, obj
 
     def records(self, fields: dict[str, Any], facts: list[Triple], where: str) -> Iterator[Record]:
         """A graph's record, or under `--entity` one for each entity. No facts give no record."""
@@ -107,14 +130,18 @@ class Reading:
             facts = most_telling(list(dict.fromkeys(facts)), self.selection.max_facts, summary)
         self.require_room(len(facts), where)
         given = field_of(fields, "triples")
-        if not given or len(given) != len(facts):  # or else they are passed on as they were given
+        is_changed = self.selection.excludes and field_of(fields, DETAILS)
+        if (
+            not given or len(given) != len(facts) or is_changed
+        ):  # or else they are passed on as they were given
+            fields = {key: value for key, value in fields.items() if key.lower() != DETAILS}
             fields = updated(fields, triples=[list(fact) for fact in facts])
         if facts:
             yield Record(fields, where)
 
     def selected(self, fields: dict[str, Any], where: str) -> Iterator[Record]:
         """What is wanted of a record whose triples have not been through `fact`."""
-        given = field_of(fields, "triples")
+        given = typed_triples(fields, where)
         if not given or not isinstance(given, list | tuple):
             Record(fields, where).require("triples")
         facts = [fact for parts in given if (fact := self.fact(parts, where))]
@@ -138,6 +165,8 @@ class Reading:
         if missing := self.selection.unmet_entities():
             raise InputError(f"no fact has the subject {', '.join(missing)}", self.name)
         notes = [f"no fact has the predicate {name}" for name in self.selection.unmet_predicates()]
+        if self._passed_over > _LISTED:
+            notes.append(f"passed over {self._passed_over:,} rows in all")
         if total := self._left_out.total():
             reasons = ", ".join(f"{number:,} {why}" for why, number in self._left_out.items())
             first = self._first_left_out.removeprefix(self.name).lstrip(", ")

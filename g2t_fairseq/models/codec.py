@@ -13,6 +13,7 @@ from g2t_fairseq.core import limits
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.policy import Policy
 from g2t_fairseq.core.record import Record, Triple
+from g2t_fairseq.core.values.value import Meaning, Value
 from g2t_fairseq.planning import orders
 from g2t_fairseq.planning.plans import Plan
 
@@ -134,8 +135,11 @@ class Codec:
 
     def graph_ids(self, graph: Graph) -> list[int]:
         """A graph as ids, ending in `eos`."""
-        return Codec.text_ids(self, json.dumps(graph.facts, ensure_ascii=False))
+        rows = [[*f, f[2].meaning.stored()] if isinstance(f[2], Value) else f for f in graph.facts]
+        return Codec.text_ids(self, json.dumps(rows, ensure_ascii=False))
 
     def graph_of(self, ids: Iterable[int]) -> Graph:
         """The reverse of `graph_ids`."""
-        return Graph(tuple((s, p, o) for s, p, o in json.loads(Codec.text_of(self, ids))))
+        rows = json.loads(Codec.text_of(self, ids))
+        typed = ((s, p, Value(o, Meaning().updated(m[0], "")) if m else o) for s, p, o, *m in rows)
+        return Graph(tuple(typed))

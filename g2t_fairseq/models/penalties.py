@@ -40,7 +40,11 @@ def unfaithful(language: str, cost: float = FAULT_COST) -> Penalty:
         written = [[text.text for text in texts] for texts in sets]
         if language == ENGLISH:
             checked = RULES(graphs, written)
-            return [[cost * len(verdict.findings) for verdict in verdicts] for verdicts in checked]
+            # A corpus's own texts may add units that its graphs lack, as WebNLG's do.
+            return [
+                [cost * sum(f["kind"] != "misstatement" for f in v.findings) for v in verdicts]
+                for verdicts in checked
+            ]
         pairs = zip(graphs, written, strict=True)
         return [[cost * lack for lack in unheard(graph.facts, texts)] for graph, texts in pairs]
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from itertools import groupby
 
 from g2t_fairseq.core.record import Triple
-from g2t_fairseq.english.booleans import truth_of
+from g2t_fairseq.core.values.columns import truth_of
 from g2t_fairseq.english.lexicon import FUNCTION_WORDS
 from g2t_fairseq.english.mentions import is_number, keys_of
 from g2t_fairseq.english.values import plain_value

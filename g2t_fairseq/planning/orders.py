@@ -9,9 +9,8 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, groupby, islice, pairwise
 
-from g2t_fairseq.core.names import is_address
 from g2t_fairseq.core.record import Triple
-from g2t_fairseq.english.booleans import truth_of
+from g2t_fairseq.core.values.columns import truth_of, value_of
 from g2t_fairseq.english.predicates import Role, role_of, topic_words
 from g2t_fairseq.planning.parts import by_subject
 from g2t_fairseq.planning.plans import Opening, Plan
@@ -208,8 +207,4 @@ def _by_predicate(facts: Sequence[Triple]) -> list[Run]:
 
 
 def _is_name(predicate: str, value: str) -> bool:
-    return (
-        not is_address(value)
-        and truth_of(predicate, value) is None
-        and not re.match(r"\W*\d", value)
-    )
+    return value_of(predicate, value).meaning.type == "name" and not re.match(r"\W*\d", value)

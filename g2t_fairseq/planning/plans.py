@@ -14,7 +14,8 @@ from typing import NamedTuple
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.record import Triple
 from g2t_fairseq.core.text import SENTENCE_GAP
-from g2t_fairseq.english.booleans import places_of, truth_of
+from g2t_fairseq.core.values.columns import truth_of
+from g2t_fairseq.english.booleans import places_of
 from g2t_fairseq.english.mentions import Name, find_mentions, words_of
 
 _ARTICLES = ("the ", "a ", "an ")

@@ -16,7 +16,7 @@ from fastapi.responses import HTMLResponse, JSONResponse
 from g2t_fairseq import __version__
 from g2t_fairseq.core.errors import InputError, ModelUnavailable
 from g2t_fairseq.core.graph import Graph, named
-from g2t_fairseq.core.record import Record, to_json, updated
+from g2t_fairseq.core.record import DETAILS, Record, to_json, updated
 from g2t_fairseq.core.settings import Settings
 from g2t_fairseq.describing import description
 from g2t_fairseq.describing.describer import Describer
@@ -132,6 +132,7 @@ def _record(fields: dict[str, Any], choice: Choice) -> Record:
     if not more:
         return first
     triples = [list(triple) for record in (first, *more) for triple in record.triples]
+    fields = {key: value for key, value in fields.items() if key != DETAILS}
     return Record(updated(fields, triples=triples), REQUEST)
 
 
@@ -139,11 +140,17 @@ def _read(body: ReadBody) -> dict[str, Any]:
     warnings: list[str] = []
     name = body.name or "the text"  # it is only a label, and never opened
     reading = Reading(
-        name, body.input_format, body.subject_column, body.selection(), warnings.append
+        name,
+        body.input_format,
+        body.subject_column,
+        body.selection(),
+        warnings.append,
+        note=warnings.append,
     )
     records = records_in(re.split(r"\r\n|[\r\n]", body.text.removeprefix("\ufeff")), reading)
     shown = [
         {"id": record.id, "triples": record.triples, "facts": named(record.triples)}
+        | {key: value for key, value in record.with_fields().items() if key == DETAILS}
         for record in islice(records, _GRAPHS_SHOWN)
     ]
     return {"records": shown, "count": len(shown) + sum(1 for _ in records), "warnings": warnings}

@@ -9,6 +9,7 @@ import shutil
 import sys
 import zipfile
 import zlib
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path, PurePath
@@ -21,7 +22,6 @@ from g2t_fairseq.core.errors import InputError
 Source = str | os.PathLike[str] | zipfile.Path
 ENCODING = "utf-8"
 _COMPRESSED: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open}
-_ALWAYS_INFLATED = 5_000_000  # bytes: a small file may be as repetitive as it likes
 # A declaration that can be read as ASCII is wrong if it says UTF-16, as .NET's often does.
 _XML_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["'](?!utf)([\w.-]+)""", re.I)
 
@@ -53,7 +53,7 @@ class _Inflating(io.RawIOBase):
 
     def readinto(self, buffer: Any) -> int:
         data = self.content.read(len(buffer))
-        if self.content.tell() > max(limits.INFLATION * self.packed.tell(), _ALWAYS_INFLATED):
+        if self.content.tell() > max(limits.INFLATION * self.packed.tell(), limits.ALWAYS_INFLATED):
             cause = f"inflates to over {limits.INFLATION} times its size, which is the limit"
             raise InputError(f"{cause}; if that is meant, decompress it first", self.source)
         buffer[: len(data)] = data
@@ -61,7 +61,8 @@ class _Inflating(io.RawIOBase):
 
 
 @contextmanager
-def _open(source: Source) -> Iterator[Any]:
+def opened(source: Source) -> Iterator[Any]:
+    """The bytes of a file, or of standard input for "-", decompressed if need be."""
     if source == "-":
         yield sys.stdin.buffer
         return
@@ -75,13 +76,15 @@ def _open(source: Source) -> Iterator[Any]:
 def read_lines(source: Source, encoding: str = ENCODING) -> Iterator[str]:
     """The lines of a file, or of standard input for "-". Only LF, CRLF and CR end a line.
 
-    XML may declare its own encoding, which then takes the place of the default.
+    XML may declare its own encoding, and UTF-16 has its mark; these take the place of the default.
     """
     number = 0
     try:
-        with _open(source) as stream:
+        with opened(source) as stream:
             if encoding == ENCODING and (declared := _XML_ENCODING.match(stream.peek(200))):
                 encoding = declared[1].decode()
+            elif encoding == ENCODING and stream.peek(2)[:2] in (BOM_UTF16_LE, BOM_UTF16_BE):
+                encoding = "utf-16"
             # Undecodable bytes are let through as surrogates, so that their line can be named.
             text = io.TextIOWrapper(stream, encoding, errors="surrogateescape")
             while line := text.readline(limits.LINE_CHARACTERS + 2):
@@ -95,7 +98,7 @@ def read_lines(source: Source, encoding: str = ENCODING) -> Iterator[str]:
                     raise UnicodeError
                 yield line.removeprefix("\ufeff")
     except UnicodeError:
-        cause = f"not {encoding} text; name the file's encoding with --encoding"
+        cause = f"not {encoding} text; name its encoding, such as --encoding cp1252 for Excel's CSV"
         raise InputError(cause, place(source, max(number, 1))) from None
     except LookupError:
         raise InputError(

@@ -63,7 +63,10 @@ def read_column(source: Source, key: str, encoding: str, lang: str | None = None
         records = table_records(lines, header, key, source)
     elif of_references and _holds_graphs(lines, first, suffix):
         try:
-            records = list(records_in(lines, Reading(source)))
+            notes: list[str] = []
+            records = list(records_in(lines, Reading(source, note=notes.append)))
+            if notes and all(len(record.triples) == 1 for record in records):
+                raise InputError("it has two columns, as a table of texts does")
         except InputError as error:
             if suffix not in TABLE_SUFFIXES:
                 raise

@@ -69,6 +69,10 @@ def _quoting(lines: list[str], separator: str) -> Any:
 
 def table_records(lines: list[str], header: Header, key: str, source: Source) -> list[Record]:
     """A record a row. Rows with the same `id`, or the same `mr` as in E2E, are one graph's."""
+    kinds = {_NUMBERED.sub("", header.names[n], count=1).removesuffix("s") for n in header.texts}
+    if len(kinds) > 1:
+        cause = f"the columns {' and '.join(sorted(kinds))} could each hold the {key}"
+        raise InputError(f"{cause}; keep one, or number them as a set", place(source, header.line))
     reader = csv.reader(
         (line + "\n" for line in lines[header.line :]),
         delimiter=header.separator,

@@ -9,8 +9,9 @@ from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.names import entity_name, predicate_name
 from g2t_fairseq.core.record import Record
 from g2t_fairseq.core.text import tidy
+from g2t_fairseq.english.plain import OBJECT, SUBJECT
 from g2t_fairseq.storage.files import ENCODING, Source, place, read_lines
-from g2t_fairseq.wording.phrasebook import OBJECT, SUBJECT, Key, Line, Phrasebook, key_of
+from g2t_fairseq.wording.phrasebook import Key, Line, Phrasebook, key_of
 
 _COMMENT = re.compile(r"""(?:^"?|\s)#(?!\{).*""")  # but not the # of an IRI, or of "#{object}"
 _GAP = re.compile(r"\{+\s*(subject|object)\s*\}+", re.IGNORECASE)
@@ -22,11 +23,16 @@ def read_wording(source: Source | Phrasebook | None, encoding: str = ENCODING) -
     if isinstance(source, Phrasebook):
         return source
     lines: dict[Key, Line] = {}
+    width = 2
     for number, text in enumerate(read_lines(source, encoding) if source else (), 1):
         where = place(source or "", number)
         limits.require_at_most(limits.NAME_CHARACTERS, len(text), "characters", where)
-        cells = _cells(_COMMENT.sub("", text).strip())
+        cells = _cells(_COMMENT.sub("", text).strip(), width > 2)
         is_header = not lines and cells[:1] and cells[0].lower() == "predicate" and "{" not in text
+        if is_header:
+            width = len(_cells(text.strip(), is_table=True))
+        elif 2 < len(cells) <= width:  # further columns hold notes
+            cells = cells[:2]
         if not cells or is_header:
             continue
         if len(cells) != 2:
@@ -38,7 +44,7 @@ def read_wording(source: Source | Phrasebook | None, encoding: str = ENCODING) -
     return Phrasebook(lines)
 
 
-def _cells(text: str) -> list[str]:
+def _cells(text: str, is_table: bool) -> list[str]:
     """A spreadsheet saves the two columns with a tab, a semicolon or a comma."""
     before = text.partition("{")[0]
     mark = (
@@ -50,7 +56,9 @@ def _cells(text: str) -> list[str]:
         if ";" in before
         else ","
     )
-    if mark in ";," and '"' not in text:  # typed, so that the sentence may have the mark too
+    if (
+        mark in ";," and '"' not in text and not is_table
+    ):  # typed, so that the sentence may have the mark too
         cells = re.split(f"{mark}+", text.strip(mark), maxsplit=1)
     else:
         cells = next(csv.reader([text], delimiter=mark, skipinitialspace=True))

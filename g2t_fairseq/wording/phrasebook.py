@@ -10,12 +10,22 @@ from typing import NamedTuple
 
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.record import Triple
-from g2t_fairseq.english.booleans import truth_of
+from g2t_fairseq.core.values.cells import TRUTHS
+from g2t_fairseq.core.values.columns import truth_of, value_of
+from g2t_fairseq.core.values.value import Value
 from g2t_fairseq.english.mentions import keys_of
-from g2t_fairseq.english.plain import finished, listed, plain_sentence
-from g2t_fairseq.english.values import plain_value
+from g2t_fairseq.english.plain import (
+    IS_A,
+    OBJECT,
+    SUBJECT,
+    finished,
+    listed,
+    plain_frame,
+    with_article,
+)
+from g2t_fairseq.english.qualifiers import in_tense, qualified, tense_of
+from g2t_fairseq.english.values import for_copying, has_header_unit, plain_predicate, plain_value
 
-SUBJECT, OBJECT = "{subject}", "{object}"
 _GAP = re.compile(r"(\{subject\}|\{object\})")
 _NOUN = re.compile(
     r"(?:the (.+) of \{subject\}|\{subject\}['’]s (.+)) (?:is|are|was|were) \{object\}(.*)", re.I
@@ -36,8 +46,9 @@ class Line(NamedTuple):
 
 def key_of(predicate: str, value: str | None = None) -> Key:
     """Both are names. Letter case does not count, and `false` is the same as `no`."""
-    truth = None if value is None else truth_of(predicate, value)
-    return predicate.casefold(), value and (value if truth is None else str(truth)).casefold()
+    text = value and value.casefold()
+    is_truth = value and (truth_of(predicate, value) is not None or text in ("yes", "no", "y", "n"))
+    return predicate.casefold(), TRUTHS.get(text or "", text) if is_truth else text
 
 
 @dataclass(frozen=True)
@@ -54,12 +65,21 @@ class Phrasebook:
 
     def sentence(self, fact: Triple, others: tuple[str, ...] = ()) -> str:
         """The sentence for a fact, and for `others` that are values of the same line."""
-        if not (template := self.template(fact)):
-            return plain_sentence(fact, others)
-        values = [self._value((*fact[:2], value)) for value in (fact[2], *others)]
-        names = {SUBJECT: fact[0], OBJECT: listed(values)}
-        template = template[0].upper() + template[1:]
-        return finished(_GAP.sub(lambda gap: names[gap[0]], template))
+        subject, predicate, obj = fact
+        if template := self.template(fact):
+            frame = template[0].upper() + template[1:]
+            frame += ", among others" * value_of(predicate, obj).meaning.partial
+            values = [self._value((subject, predicate, value)) for value in (obj, *others)]
+        else:
+            frame = plain_frame(predicate, obj, bool(others))
+            values = [plain_value(predicate, value) for value in (obj, *others)]
+            if plain_predicate(predicate, obj).lower() in IS_A:
+                values = list(map(with_article, values))
+        if others:
+            values = [words + qualified(o) for words, o in zip(values, (obj, *others), strict=True)]
+        names = {SUBJECT: subject, OBJECT: listed(values)}
+        clause = _GAP.sub(lambda gap: names[gap[0]], in_tense(frame, tense_of(obj), SUBJECT))
+        return finished(clause + ("" if others else qualified(obj)))
 
     def sentences(self, facts: Iterable[Triple]) -> dict[str, list[Triple]]:
         """A whole text that is true by construction: each sentence with the facts that it says."""
@@ -67,7 +87,9 @@ class Phrasebook:
         for fact in facts:
             template = self.template(fact)
             alone = OBJECT not in template if template else truth_of(*fact[1:]) is not None
-            groups.setdefault((fact,) if alone else (*fact[:2], template), []).append(fact)
+            groups.setdefault(
+                (fact,) if alone else (*fact[:2], template, tense_of(fact[2])), []
+            ).append(fact)
         said: dict[str, list[Triple]] = {}
         for first, *rest in groups.values():
             sentence = self.sentence(first, tuple(obj for _, _, obj in rest))
@@ -78,13 +100,27 @@ class Phrasebook:
         """The user's line for a fact, or "". One for its value wins."""
         if not self.lines:
             return ""
-        line = self.lines.get(key_of(*fact[1:])) or self.lines.get(key_of(fact[1]))
+        _, predicate, obj = fact
+        keys = (key_of(predicate, obj), key_of(predicate, str(obj)), key_of(predicate))
+        line = next(filter(None, map(self.lines.get, keys)), None)
         return line.template if line else ""
 
     def reworded(self, fact: Triple) -> Triple:
         """The fact as a model should read it: with the line's words, and in its direction."""
         if not (template := self.template(fact)):
-            return fact
+            return for_copying(fact)
+        subject, predicate, obj = self._by_template(fact, template)
+        meaning = value_of(*fact[1:]).meaning
+        if obj == self._value(fact) and meaning.type == "number":
+            is_bare = has_header_unit(*fact[1:])  # the line's own words give the unit
+            return (
+                subject,
+                predicate,
+                Value(obj, meaning._replace(unit="", currency="") if is_bare else meaning),
+            )
+        return subject, predicate, obj
+
+    def _by_template(self, fact: Triple, template: str) -> Triple:
         subject, value = fact[0], self._value(fact)
         if noun := _NOUN.fullmatch(template):
             return subject, noun[1] or noun[2], value + noun[3]
@@ -105,7 +141,7 @@ class Phrasebook:
 
     def for_model(self, graph: Graph) -> Graph:
         """The graph with each fact `reworded`."""
-        return Graph(tuple(dict.fromkeys(map(self.reworded, graph.facts)))) if self.lines else graph
+        return Graph(tuple(dict.fromkeys(map(self.reworded, graph.facts))))
 
     def ignored(self, graph: Graph, text: str) -> Iterator[Triple]:
         """The facts that a text does not put in the words of their lines."""
@@ -126,5 +162,9 @@ class Phrasebook:
 
     def _value(self, fact: Triple) -> str:
         """The line's words also tell whether digits are an amount or a code."""
-        words = f"{fact[1]} {self.template(fact)}" if fact[2].isdigit() else fact[1]
-        return plain_value(words, fact[2])
+        _, predicate, obj = fact
+        if has_header_unit(predicate, obj):  # the line's own words give the unit
+            return plain_value(predicate, value_of(predicate, obj).having(unit="", currency=""))
+        return plain_value(
+            f"{predicate} {self.template(fact)}" if obj.isdigit() else predicate, obj
+        )

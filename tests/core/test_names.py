@@ -9,7 +9,7 @@ from g2t_fairseq.core.names import entity_name, predicate_name
     [
         ("Abilene,_Texas", "Abilene, Texas"),
         ('"1987"^^xsd:gYear', "1987"),
-        ('"5.5"^^<http://dbpedia.org/datatype/minute>', "5.5"),
+        ('"5.5"^^<http://dbpedia.org/datatype/minute>', "5.5 minutes"),
         ('"Roma"@it', "Roma"),
         ('"snake_case"', "snake_case"),
         ('"100305.0"(minutes)', "100305.0 (minutes)"),

@@ -75,10 +75,9 @@ def test_a_file_gives_its_facts_and_no_others(describe, name):
     assert done.stderr.count("left out 1 fact") == (name in ("empty-literal.nt", "nan.jsonl"))
 
 
-def test_a_table_of_entities_needs_the_flag_that_the_message_names(describe):
+def test_a_table_of_entities_needs_no_flag(describe):
     file = CASES / "one-row-an-entity.csv"
-    assert_refused(describe(file), "line 1", "--input-format rows")
-    assert list(map(facts_of, parse_records(describe(file, "--input-format", "rows").stdout))) == [
+    assert list(map(facts_of, parse_records(describe(file).stdout))) == [
         [CITY, ROOMS, "Fennel Lodge | pets allowed | no"],
         ["Holt Inn | city | Dunmere", "Holt Inn | pets allowed | yes"],
     ]

@@ -1,6 +1,6 @@
 import pytest
 
-from g2t_fairseq.english.values import plain_predicate, plain_value, with_unit
+from g2t_fairseq.english.values import plain_predicate, plain_value
 
 
 @pytest.mark.parametrize(
@@ -58,4 +58,5 @@ def test_predicates(predicate, plain):
     ],
 )
 def test_a_unit_moves_to_its_number(predicate, value, moved):
-    assert with_unit(predicate, value) == (moved or (predicate, value))
+    found = plain_predicate(predicate, value), plain_value(predicate, value)
+    assert found == (moved or (predicate, value))

@@ -20,7 +20,7 @@ def test_wikidata_gives_the_entitys_facts_with_precision_and_unit(facts, caplog)
     (graph,) = facts("a.ttl", WIKIDATA)
     assert all(fact.startswith("Ines Varga | ") for fact in graph)
     said = [fact.removeprefix("Ines Varga | ") for fact in graph]
-    assert {"date of birth | 1951-03-11", "date of death | 2019", "height | 1.68 (metre)"} < {*said}
+    assert {"date of birth | 1951-03-11", "date of death | 2019", "height | 1.68 metres"} < {*said}
     assert len(said) == 19  # its 22 direct facts, less an identifier, an image and a category
     assert not caplog.messages
 
@@ -49,7 +49,7 @@ def test_every_syntax_gives_the_same_records(facts, syntax):
 def test_dbpedia_gives_each_fact_once_and_nothing_of_the_page():
     (record,) = read_graphs(Path(__file__).parent / "cases" / "dbpedia.ttl", entity="Dunmere")
     assert [f"{p}: {o}" for _, p, o in named(record.triples)] == [
-        *("area code: 0412", "area total: 12.5 (square kilometre)", "country: Velmora"),
+        *("area code: 0412", "area total: 12.5 square kilometres", "country: Velmora"),
         *("founding date: 1204-06-02", "lat: 47.5", "leader name: Tom Idris"),
         *("population total: 18400", "postal code: DM1", "region: Vessen District"),
         *("time zone: Central European Time", "type: Settlement", "type: Town", "utc offset: +1"),
@@ -87,7 +87,7 @@ def test_no_context_is_fetched(facts, caplog):
         address = f"http://127.0.0.1:{mock.getsockname()[1]}/context"
         inn = {"name": "Inn", "stars": 4.5, "state": "https://schema.org/InStock"}
         assert facts("a.jsonld", json.dumps({"@context": address} | inn)) == [
-            ["Inn | stars | 4.5", "Inn | state | InStock"]
+            ["Inn | stars | 4.5", "Inn | state | in stock"]
         ]
         assert f"{address} is not fetched" in caplog.text
         with pytest.raises(InputError, match="broken JSON-LD"):

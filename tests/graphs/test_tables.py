@@ -12,10 +12,10 @@ from g2t_fairseq.core.graph import named
 from g2t_fairseq.graphs.readers import records_in
 from g2t_fairseq.graphs.reading import Reading
 
-ROWS = 'name,city,price,zip\nHolt Inn,"Quenby, Tessmark",10.0,007\nOrlo_1,NaN,,NA\n'
+ROWS = 'name,city,price,zip\nHolt Inn,"Quenby, Tessmark",10.0,007\nOrlo_1,NaN,,A1\n'
 GRAPHS = [
     ["Holt Inn | city | Quenby, Tessmark", "Holt Inn | price | 10.0", "Holt Inn | zip | 007"],
-    ["Orlo_1 | zip | NA"],
+    ["Orlo_1 | zip | A1"],
 ]
 
 
@@ -25,27 +25,24 @@ GRAPHS = [
         ROWS,
         "Hotels,,,\n,,,\n" + ROWS + ",,,\n",
         "Exported,today\n" + ROWS,
-        "name;city;price;zip\nHolt Inn;Quenby, Tessmark;10.0;007\nOrlo_1;null;;NA\n",
-        "name\tcity\tprice\tzip\nHolt Inn\tQuenby, Tessmark\t10.0\t007\nOrlo_1\t\t\tNA\n",
-        ',name,city,price,zip\n0,Holt Inn,"Quenby, Tessmark",10.0,007\n1,Orlo_1,,,NA\n',
+        "name;city;price;zip\nHolt Inn;Quenby, Tessmark;10.0;007\nOrlo_1;null;;A1\n",
+        "name\tcity\tprice\tzip\nHolt Inn\tQuenby, Tessmark\t10.0\t007\nOrlo_1\t\t\tA1\n",
+        ',name,city,price,zip\n0,Holt Inn,"Quenby, Tessmark",10.0,007\n1,Orlo_1,,,A1\n',
         "Our hotels:\n\n| name | city | price | zip |\n|:--|--|--|--|\n"
-        "| **Holt Inn** | [Quenby, Tessmark](q.html) | 10.0 | `007` |\n| Orlo_1 | | | NA |\n",
+        "| **Holt Inn** | [Quenby, Tessmark](q.html) | 10.0 | `007` |\n| Orlo_1 | | | A1 |\n",
     ],
 )
 def test_rows_however_they_are_saved(facts, text):
     assert facts("a.csv", text, input_format="rows") == GRAPHS
 
 
-def test_the_subjects_column_can_be_named(read, caplog):
+def test_the_subjects_column_can_be_named(read):
     text = "ID,Name,city\n7,Holt Inn,Sopron\n"
     (record,) = read("a.csv", text, input_format="rows", subject_column="name")
     assert record.fields == {"id": "7", "triples": [["Holt Inn", "city", "Sopron"]]}
-    assert read("a.csv", text, input_format="rows")[0].triples[0] == ("7", "Name", "Holt Inn")
-    assert "--subject-column name" in caplog.text
+    assert read("a.csv", text, subject_column="city")[0].triples == [("Sopron", "Name", "Holt Inn")]
     with pytest.raises(InputError, match="line 1: no column hotel; there are id, name, city"):
         read("a.csv", text, input_format="rows", subject_column="hotel")
-    with pytest.raises(InputError, match="line 3: the subject is empty"):
-        read("a.csv", "name,city\na,b\n,c\n", input_format="rows")
 
 
 CELLS = st.text("ab_ \"',;|0.é", min_size=1, max_size=8).map(lambda text: " ".join(text.split()))

@@ -2,8 +2,8 @@
 
 import re
 
-from g2t_fairseq.core.names import predicate_name
-from g2t_fairseq.graphs.entities.network import TYPE, Link, Node
+from g2t_fairseq.core.names import unit_of
+from g2t_fairseq.graphs.entities.network import TYPE, Link, Literal, Node, Term
 
 _SITE = "http://dbpedia.org/"
 _ONTOLOGY, _RAW, _DATATYPE = _SITE + "ontology/", _SITE + "property/", _SITE + "datatype/"
@@ -17,12 +17,20 @@ _OF_THE_PAGE = re.compile(
 # DBpedia's ontology puts every person under these.
 _ABOVE_PERSON = {_ONTOLOGY + name for name in ("Agent", "Animal", "Eukaryote", "Species")}
 _VAGUE = {_ONTOLOGY + name for name in ("Agent", "Place", "Location", "PopulatedPlace", "Work")}
+_UNITS = {
+    **dict.fromkeys(("runtime", "duration"), "second"),
+    **dict.fromkeys(("height", "length", "width", "depth", "elevation"), "metre"),
+    **dict.fromkeys(("area", "areaTotal", "areaLand", "areaWater"), "squareMetre"),
+}
 _TOPIC = "http://xmlns.com/foaf/0.1/primaryTopic"
 
 
-def unit_of(datatype: str) -> str:
-    """The unit that a DBpedia datatype stands for, such as "square kilometre"."""
-    return predicate_name(datatype) if datatype.startswith(_DATATYPE) else ""
+def with_unit(predicate: str, obj: Term) -> Term:
+    """The ontology gives some numbers in a unit of its own, which their datatype does not name."""
+    unit = _UNITS.get(predicate.removeprefix(_ONTOLOGY)) if predicate.startswith(_ONTOLOGY) else ""
+    if unit and isinstance(obj, Literal) and not unit_of(obj.datatype):
+        return obj._replace(datatype=_DATATYPE + unit)
+    return obj
 
 
 def prose_links(node: Node, links: list[Link]) -> list[Link]:
@@ -39,7 +47,7 @@ def prose_links(node: Node, links: list[Link]) -> list[Link]:
         types -= _ABOVE_PERSON
     types = types - _VAGUE or types
     return [
-        (predicate, obj)
+        (predicate, with_unit(predicate, obj))
         for predicate, obj in links
         if predicate not in repeats
         and not _OF_THE_PAGE.fullmatch(predicate)

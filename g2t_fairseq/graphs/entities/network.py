@@ -3,7 +3,7 @@
 RDF, property graphs and nested JSON are all read into a `Network`.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
@@ -11,15 +11,18 @@ from typing import NamedTuple
 from g2t_fairseq.core import limits
 from g2t_fairseq.core.names import entity_name, is_link, predicate_name
 from g2t_fairseq.core.record import Record, Triple, has_name
+from g2t_fairseq.core.values.columns import MISSING, value_of
+from g2t_fairseq.english.qualifiers import NAMED, qualifier_of
 from g2t_fairseq.graphs.reading import Reading, literal
 
 ONE_GRAPH = 20  # an input of more facts than this is taken subject by subject
 TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
 BLANK = "_:"  # starts the id of a node that is known only within its input
+_MAIN = ("price", "value", "amount", "text")  # the fact of a small node that its others qualify
 
 
-class Value(NamedTuple):
-    """A literal."""
+class Literal(NamedTuple):
+    """A literal. Its text is a `Value` if its type is known."""
 
     text: str
     language: str = ""
@@ -27,7 +30,7 @@ class Value(NamedTuple):
 
 
 Node = str  # an IRI, or an id that starts with BLANK
-Term = Node | Value
+Term = Node | Literal
 Link = tuple[str, Term]  # a predicate and its object
 Fact = tuple[Node, str, Term]
 
@@ -66,11 +69,24 @@ class Network:
 
     def name(self, term: Term) -> str:
         """What stands for the term in a triple."""
-        if isinstance(term, Value):
+        if isinstance(term, Literal):
             return literal(term.text)
         if label := self.label(term):
             return literal(label)
         return (self._kind(term) or "something") if term.startswith(BLANK) else term
+
+    def qualified(self, predicate: str, obj: Term, pairs: Iterable[tuple[str, str]]) -> Term:
+        """The object with these qualifiers, whose keys are names."""
+        found: dict[str, str] = {}
+        for name, term in self.reading.selection.kept(pairs):
+            if (text := entity_name(term)) not in MISSING:
+                key = qualifier_of(name, text)
+                found[key] = f"{found[key]} and {text}" if key in found else text
+        if not found:
+            return obj
+        text = obj.text if isinstance(obj, Literal) else entity_name(self.name(obj))
+        value = value_of(predicate_name(predicate), text)
+        return Literal(value.having(qualifiers=(*value.meaning.qualifiers, *found.items())))
 
     def where(self, node: Node) -> str:
         """What a message calls the node's place in the input."""
@@ -100,18 +116,36 @@ class Network:
     ) -> Iterator[tuple[tuple[str, ...], Term]]:
         """Each value with the predicates that lead to it through nameless nodes."""
         limits.require_at_most(limits.NESTING, len(path) - 1, "nested blank nodes", where)
-        lent = 0
-        for predicate, obj in self.stated(node):
+        lent, stated = 0, list(self.stated(node))
+        shared = Counter(predicate for predicate, obj in stated if self.is_nameless(obj))
+        for predicate, obj in stated:
             if predicate == TYPE and self.is_nameless(node):
                 continue  # the type is such a node's name
-            before = lent
+            inner = []
             if isinstance(obj, str) and self.is_nameless(obj) and obj not in path:
-                for predicates, value in self._flattened(obj, (*path, obj), where):
+                for link in self._flattened(obj, (*path, obj), where):
                     lent += 1  # nodes that are shared can multiply without end
                     limits.require_at_most(limits.TRIPLES, lent, "facts in blank nodes", where)
-                    yield (predicate, *predicates), value
-            if lent == before:
-                yield (predicate,), obj
+                    inner.append(link)
+            if shared[predicate] > 1 and len(inner) > 1:
+                inner = self._together(predicate, inner)
+            yield from [((predicate, *names), value) for names, value in inner] or [
+                ((predicate,), obj)
+            ]
+
+    def _together(
+        self, owner: str, links: list[tuple[tuple[str, ...], Term]]
+    ) -> list[tuple[tuple[str, ...], Term]]:
+        """One of several offers is a price that its other facts qualify, and so stays apart."""
+        named = [(_joined([self.name(p) for p in path]), path, obj) for path, obj in links]
+        allows = self.reading.selection.allows
+        wanted = [link for link in named if allows(_joined([owner, link[0]]), link[0], *link[1])]
+        times = [link for link in named if qualifier_of(link[0], self.name(link[2])) in NAMED]
+        wanted = sorted((w for w in wanted if w not in times), key=lambda w: w[0] not in _MAIN)
+        if not wanted:
+            return links
+        (name, path, obj), *rest = wanted + times
+        return [(path, self.qualified(name, obj, ((key, self.name(o)) for key, _, o in rest)))]
 
     def triples(self, facts: list[Fact]) -> list[Triple]:
         """The facts with names for their terms. Namesakes are told apart by a bracket."""
@@ -136,10 +170,10 @@ class Network:
     def _object(self, subject: Node, predicate: str, obj: Term) -> Term:
         """An IRI is an entity unless its predicate makes it a web address. That is settled here,
         since a triple whose other terms are labels no longer looks like RDF."""
-        if isinstance(obj, Value) or obj.startswith(BLANK) or self.label(obj):
+        if isinstance(obj, Literal) or obj.startswith(BLANK) or self.label(obj):
             return obj
         if is_link(obj, predicate, obj):
-            return Value(obj)
+            return Literal(obj)
         if is_link(self.name(subject), predicate, obj):
             self.labels[obj] = entity_name(obj)
         return obj
@@ -208,5 +242,6 @@ def _joined(predicates: list[str]) -> str:
     """`address` and `city` are "address city", and so are `address` and `addressCity`."""
     joined = ""
     for words in map(predicate_name, predicates):
-        joined = words if f"{words} ".startswith(f"{joined} ") else f"{joined} {words}".strip()
+        is_whole = f"{words} ".startswith(f"{joined} ") or joined == "offers"
+        joined = words if is_whole else f"{joined} {words}".strip()
     return joined

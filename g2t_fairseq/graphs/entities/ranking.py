@@ -8,8 +8,11 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from g2t_fairseq.core.graph import named
 from g2t_fairseq.core.names import entity_name, predicate_name
 from g2t_fairseq.core.record import Triple
+from g2t_fairseq.core.values.columns import value_of
+from g2t_fairseq.core.values.value import Value
 from g2t_fairseq.graphs.entities.selection import predicate_key
 
 # A line is one topic: its weight, how many of its facts may be said before they repeat each
@@ -102,4 +105,15 @@ def most_telling(facts: Sequence[Triple], count: int, summary: str = "") -> list
         said.update([theme, value])
     chosen = sorted(weights, key=lambda index: -weights[index])[:count]
     chosen.sort(key=lambda i: (facts[i][0] != main, merits[i][1], merits[i][3], i))
-    return [facts[index] for index in chosen]
+    cut = {facts[index][:2] for index in weights.keys() - chosen}
+    # That someone is a novelist does not say that they are nothing else.
+    return [
+        _as_a_part(facts[at]) if facts[at][:2] in cut and merits[at][1] > 1 else facts[at]
+        for at in chosen
+    ]
+
+
+def _as_a_part(fact: Triple) -> Triple:
+    """Marked as one of more values than are said."""
+    meaning = value_of(*named([fact])[0][1:]).meaning
+    return fact[0], fact[1], Value(fact[2], meaning).having(partial=True)

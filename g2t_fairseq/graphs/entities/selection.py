@@ -10,7 +10,9 @@ from rapidfuzz.distance import OSA
 from g2t_fairseq.core import limits
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.names import entity_name, predicate_name
+from g2t_fairseq.core.values.value import Qualifiers
 from g2t_fairseq.english.articles import GRAMMAR
+from g2t_fairseq.english.qualifiers import UNKNOWN, qualifier_of
 from g2t_fairseq.storage.spool import Item, spooled
 
 Names = str | Iterable[str] | None
@@ -83,6 +85,11 @@ class Selection:
         """Whether a graph above the limit of triples may yet come under it."""
         return bool(self.entities or self.max_facts)
 
+    @property
+    def excludes(self) -> bool:
+        """Whether any predicate is excluded."""
+        return bool(self._exclude)
+
     def position(self, *spellings: str) -> int | None:
         """Where among the wanted entities the one with these names or ids stands, if it does."""
         keys = [key for term in spellings for key in (term.strip("<>"), _entity_key(term))]
@@ -108,6 +115,17 @@ class Selection:
                     self._near.setdefault(key, found)
         self._met_predicates |= keys
         return is_wanted
+
+    def kept(self, qualifiers: Iterable[tuple[str, str]]) -> Qualifiers:
+        """Less those that are excluded. `--include` takes none away, since a fact needs them."""
+        found = []
+        for name, text in qualifiers:
+            self.allows(name)
+            if predicate_key(name) not in self._exclude:
+                found.append((name, text))
+            elif qualifier_of(name, text) == "until":  # it has ended all the same
+                found.append(("until", UNKNOWN))
+        return tuple(found)
 
     def vetted(self, graphs: Iterable[Item], where: str = "") -> Iterator[Item]:
         """The graphs, but none that a misspelt `--exclude` may have left a private fact in. From

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, pairwise
+from itertools import chain, islice, pairwise
 
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.record import PARTS, Record, Triple, checked_triple
+from g2t_fairseq.graphs.formats.rows import read_entity_rows
 from g2t_fairseq.graphs.formats.tables import (
-    MISSING,
+    HEADER_LINES,
     RULE,
     markdown_cells,
     names_a_predicate,
@@ -61,12 +62,18 @@ def _unframed(parts: list[str]) -> list[str]:
     return parts[1:-1] if len(parts) > len(PARTS) + 1 and not parts[0] else parts[:-1]
 
 
+def _holds_triples(header: list[str]) -> bool:
+    return bool(triple_columns(header)) or (
+        len(header) == len(PARTS) and names_a_predicate(header[1])
+    )
+
+
 def _header_columns(parts: list[str], is_table: bool, where: str) -> list[int] | None:
     """Where the three parts stand, if this line is a header. A Markdown table's always is."""
     columns = triple_columns(parts)
     if not is_table:  # `s | p | o` is as likely to be someone's first try
         return columns if len(parts) == len(PARTS) and len(parts[0]) > 1 else None
-    if not columns and not (len(parts) == len(PARTS) and names_a_predicate(parts[1])):
+    if not _holds_triples(parts):
         cause = "the table's header does not say subject, predicate, object"
         raise InputError(f"{cause}; {USE_ROWS}", where)
     return columns or [0, 1, 2]
@@ -78,6 +85,13 @@ def read_typed(lines: Iterable[str], reading: Reading) -> Iterator[Record]:
     A header may give the three parts in another order. Comments that start with `#` are passed
     over, and so is the prose around the tables of a Markdown file.
     """
+    lines = chain(head := list(islice(lines := iter(lines), HEADER_LINES)), lines)
+    headers = [
+        markdown_cells(one) for one, other in pairwise(head) if RULE.fullmatch(other.strip())
+    ]
+    if headers and not reading.input_format and not _holds_triples(headers[0]):
+        yield from read_entity_rows(lines, reading)
+        return
     facts: list[Triple] = []
     start, columns, width, in_table = "", [0, 1, 2], len(PARTS), False
     is_markdown = suffix_of(reading.source) in MARKDOWN
@@ -101,8 +115,6 @@ def read_typed(lines: Iterable[str], reading: Reading) -> Iterator[Record]:
             continue
         if len(parts) == width:
             parts = [parts[column] for column in columns]
-        if len(parts) == len(PARTS) and parts[2] in MISSING:
-            parts[2] = ""
         if fact := reading.fact(parts, where):
             start = start if facts else where
             facts.append(fact)

@@ -8,8 +8,9 @@ from typing import Any
 
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.record import Record
+from g2t_fairseq.core.values.columns import MISSING
 from g2t_fairseq.graphs.entities.property_graph import PropertyGraph
-from g2t_fairseq.graphs.formats.tables import MISSING, loose_cells, read_rows, under_header
+from g2t_fairseq.graphs.formats.tables import loose_cells, read_rows, under_header
 from g2t_fairseq.graphs.reading import Reading
 
 _OWN_COLUMNS = ("_id", "_labels", "_start", "_end", "_type")
@@ -56,10 +57,10 @@ def read_neo4j(lines: Iterable[str], reading: Reading) -> Iterator[Record]:
     for where, cells in under_header(header, chain(first[index + 1 :], rest)):
         row = {name: cell for name, cell in zip(header, cells, strict=False) if cell not in MISSING}
         key, kinds, start, end, kind = (row.pop(name, "") for name in _OWN_COLUMNS)
+        properties = {name: _value(cell) for name, cell in row.items()}
         if start and end and kind:
-            edges.append((start, kind, end, where))
+            edges.append((start, kind, end, where, properties))
         elif key:
-            properties = {name: _value(cell) for name, cell in row.items()}
             _add_node(graph, key, [kind for kind in kinds.split(":") if kind], properties)
         else:
             raise InputError("a row needs either _id, or _start, _end and _type", where)
@@ -75,9 +76,9 @@ def neo4j_json_records(
     graph, edges = PropertyGraph(reading), []
     for where, item in items:
         kinds, properties = item.get("labels") or [], item.get("properties") or {}
-        if item["type"] == "relationship":
+        if "start" in item and isinstance(properties, dict):
             start, end = item["start"].get("id"), item["end"].get("id")
-            edges.append((start, str(item.get("label") or "linked to"), end, where))
+            edges.append((start, str(item.get("label") or "linked to"), end, where, properties))
         elif isinstance(kinds, list) and isinstance(properties, dict):
             _add_node(graph, item["id"], list(map(str, kinds)), properties)
         else:

@@ -8,14 +8,16 @@ from collections.abc import Iterator
 from typing import Any
 
 from g2t_fairseq.core.errors import InputError
-from g2t_fairseq.core.record import PARTS, Record, text_of
-from g2t_fairseq.graphs.entities.network import BLANK, ONE_GRAPH, Term, Value
+from g2t_fairseq.core.record import PARTS, Record, is_missing, text_of
+from g2t_fairseq.graphs.entities.network import BLANK, ONE_GRAPH, Literal, Term
 from g2t_fairseq.graphs.entities.property_graph import PropertyGraph, relation_of
 from g2t_fairseq.graphs.entities.rdf_network import RdfNetwork
-from g2t_fairseq.graphs.formats.rows import entity_records
+from g2t_fairseq.graphs.formats.rows import Cell, entity_records
 from g2t_fairseq.graphs.formats.tables import triple_columns
-from g2t_fairseq.graphs.formats.triples import graphs_of
+from g2t_fairseq.graphs.formats.triples import graphs_of, joined_with_unit
 from g2t_fairseq.graphs.reading import Reading
+
+UNDIRECTED = "its edges have no direction"
 
 
 def _is_a(graph: object, library: str, name: str) -> bool:
@@ -33,7 +35,7 @@ def object_records(graph: Any, reading: Reading, one_graph: float = ONE_GRAPH) -
     if _is_a(graph, "rdflib", "Graph"):
         yield from _of_rdflib(graph, reading).records(one_graph)
     elif _is_a(graph, "networkx", "Graph"):
-        yield from _of_networkx(graph, reading).records(one_graph)
+        yield from network_of(graph, reading).records(one_graph)
     elif _is_a(graph, "pandas", "DataFrame"):
         yield from _of_frame(graph, reading)
     else:
@@ -50,7 +52,7 @@ def object_records(graph: Any, reading: Reading, one_graph: float = ONE_GRAPH) -
 def _of_rdflib(graph: Any, reading: Reading) -> RdfNetwork:
     def term(node: Any) -> Term:
         if _is_a(node, "rdflib", "Literal"):
-            return Value(str(node), node.language or "", str(node.datatype or ""))
+            return Literal(str(node), node.language or "", str(node.datatype or ""))
         return BLANK * _is_a(node, "rdflib", "BNode") + str(node)
 
     network = RdfNetwork(reading)
@@ -59,18 +61,22 @@ def _of_rdflib(graph: Any, reading: Reading) -> RdfNetwork:
     return network
 
 
-def _of_networkx(graph: Any, reading: Reading) -> PropertyGraph:
+def network_of(graph: Any, reading: Reading, keyed: bool = True) -> PropertyGraph:
+    """A networkx graph. If it is `keyed`, an edge's key may be its predicate."""
+    if not graph.is_directed() and any(edge[2] for edge in graph.edges(data=True)):
+        reading.warn(f"{reading.name}: {UNDIRECTED}, so any may be said backwards; use a DiGraph")
     network = PropertyGraph(reading)
     # Nodes are told apart by their text, so 1 and "1" need more than that.
     keys = {node: str(node) for node in graph}
     if len(set(keys.values())) < len(keys):
         keys = {node: repr(node) for node in graph}
-    for node, attributes in graph.nodes(data=True):
-        network.add_node(keys[node], attributes, text_of(node) or str(node))
+    network.add_nodes((keys[n], about, text_of(n) or str(n)) for n, about in graph.nodes(data=True))
     edges = graph.edges(data=True, keys=True) if graph.is_multigraph() else graph.edges(data=True)
     for start, end, *key, attributes in edges:
-        predicate = relation_of({"key": next(iter(key), None)} | attributes)
-        network.add_edge(keys[start], predicate, keys[end], reading.name)
+        predicate, rest = relation_of(
+            {"key": next(iter(key), None)} | attributes if keyed else attributes
+        )
+        network.add_edge(keys[start], predicate, keys[end], reading.name, rest)
     return network
 
 
@@ -91,10 +97,23 @@ def _of_frame(frame: Any, reading: Reading) -> Iterator[Record]:
     if not header:
         return iter(())
     if not parts or reading.input_format == "rows":
-        return entity_records(header, rows, reading, reading.name)
+        texts = ((where, [_cell(value, reading, where) for value in row]) for where, row in rows)
+        return entity_records(header, texts, reading, reading.name)
     key = next((n for n, name in enumerate(header) if name.lower() == "id"), None)
     triples = (
-        (where, None if key is None else text_of(row[key]) or "", [row[n] for n in parts])
+        (
+            where,
+            None if key is None else text_of(row[key]) or "",
+            joined_with_unit([row[n] for n in parts], header, row),
+        )
         for where, row in rows
     )
     return graphs_of(triples, reading)
+
+
+def _cell(value: object, reading: Reading, where: str) -> Cell:
+    if isinstance(value, list | tuple):
+        return tuple(str(_cell(item, reading, where)) for item in value)
+    if (text := text_of(value)) is None and not is_missing(value):
+        reading.leave_out("whose value is no text, number or date", where)
+    return (text or "").strip()

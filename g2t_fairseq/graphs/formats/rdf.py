@@ -15,7 +15,7 @@ from pyoxigraph import RdfFormat
 from g2t_fairseq.core import limits
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.record import Record, to_json
-from g2t_fairseq.graphs.entities.network import BLANK, Term, Value
+from g2t_fairseq.graphs.entities.network import BLANK, Literal, Term
 from g2t_fairseq.graphs.entities.rdf_network import RdfNetwork
 from g2t_fairseq.graphs.reading import Reading
 from g2t_fairseq.storage.files import suffix_of
@@ -64,7 +64,7 @@ def term_of(term: Any) -> Term | None:
     if kind is pyoxigraph.NamedNode:
         return term.value
     if kind is pyoxigraph.Literal:
-        return Value(term.value, term.language or "", term.datatype.value)
+        return Literal(term.value, term.language or "", term.datatype.value)
     return BLANK + term.value if kind is pyoxigraph.BlankNode else None
 
 
@@ -118,7 +118,7 @@ class _Depth(ContentHandler):
         self.depth -= 1
 
 
-def _sound_xml(lines: Iterable[str], reading: Reading) -> Iterator[str]:
+def sound_xml(lines: Iterable[str], reading: Reading) -> Iterator[str]:
     """The lines, checked as they pass: the RDF parser would expand entities, accept a file that
     stops short, and name no line."""
     parser, nesting, number, started = create_parser(), _Depth(), 0, False
@@ -141,7 +141,7 @@ def _sound_xml(lines: Iterable[str], reading: Reading) -> Iterator[str]:
 
 def read_rdf_xml(lines: Iterable[str], reading: Reading) -> Iterator[Record]:
     """RDF/XML."""
-    yield from _parse(_sound_xml(lines, reading), RdfFormat.RDF_XML, reading).records()
+    yield from _parse(sound_xml(lines, reading), RdfFormat.RDF_XML, reading).records()
 
 
 def _local_context(context: Any, remote: set[str]) -> Any:

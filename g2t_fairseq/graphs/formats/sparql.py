@@ -12,13 +12,14 @@ from typing import Any
 import pyoxigraph
 
 from g2t_fairseq.core.errors import InputError
-from g2t_fairseq.core.names import entity_name
+from g2t_fairseq.core.names import predicate_name
 from g2t_fairseq.core.record import Record, to_json
-from g2t_fairseq.graphs.entities.network import BLANK, Term, Value
-from g2t_fairseq.graphs.entities.rdf_network import LABEL, RdfNetwork
+from g2t_fairseq.graphs.entities.network import BLANK, Literal, Term, qualifier_of
+from g2t_fairseq.graphs.entities.rdf_network import LABEL, RdfNetwork, typed
+from g2t_fairseq.graphs.entities.statements import TIME, time_of
+from g2t_fairseq.graphs.entities.subjects import NAME_KEYS
 from g2t_fairseq.graphs.formats.rdf import term_of
 from g2t_fairseq.graphs.formats.tables import (
-    NAME_KEYS,
     loose_cells,
     read_rows,
     triple_columns,
@@ -27,6 +28,7 @@ from g2t_fairseq.graphs.formats.tables import (
 from g2t_fairseq.graphs.reading import Reading
 
 _NODE = re.compile(r"<?(https?://[^\s<>]+|_:\w+)>?")
+_QUOTED = re.compile(r'"(.*)"(?:@([\w-]+)|\^\^<?([^\s>]+)>?)')
 _DATE_TIME = re.compile(r"-?\d+-\d\d-\d\dT[\d:]+Z?")
 
 
@@ -59,11 +61,18 @@ def is_sparql_json(value: dict[str, Any]) -> bool:
     return isinstance(value.get("head"), dict) and ("results" in value or "boolean" in value)
 
 
-def _term(cell: str) -> Term:
+def _term(cell: str, is_turtle: bool) -> Term:
     if node := _NODE.fullmatch(cell):
         return node[1]
-    text = entity_name(cell) if re.fullmatch(r'".*"(@[\w-]+|\^\^\S+)', cell) else cell
-    return Value(text, datatype="dateTime" if _DATE_TIME.fullmatch(text) else "")
+    if quoted := _QUOTED.fullmatch(cell):
+        return Literal(_unescaped(quoted[1]), quoted[2] or "", quoted[3] or "")
+    cell = _unescaped(cell) if is_turtle else cell
+    return Literal(cell, datatype="dateTime" if _DATE_TIME.fullmatch(cell) else "")
+
+
+def _unescaped(text: str) -> str:
+    """As Turtle, and so a query's TSV, writes a line's end, a tab and a quote."""
+    return re.sub(r"\\(.)", lambda found: " " if found[1] in "nrt" else found[1], text)
 
 
 def read_sparql_table(lines: Iterable[str], reading: Reading) -> Iterator[Record]:
@@ -74,8 +83,9 @@ def read_sparql_table(lines: Iterable[str], reading: Reading) -> Iterator[Record
         raise InputError("no header with the names of two variables or more", reading.at(1))
     header = first[index][1]
     names = _variables(header)
+    is_turtle = header[0].startswith("?")
     rows = (
-        {name: _term(cell) for name, cell in zip(names, cells, strict=False) if cell}
+        {name: _term(cell, is_turtle) for name, cell in zip(names, cells, strict=False) if cell}
         for _, cells in under_header(header, chain(first[index + 1 :], rest))
     )
     return _records(list(filter(None, names)), rows, reading)
@@ -101,7 +111,9 @@ def _records(
     names: list[str], rows: Iterable[dict[str, Term]], reading: Reading
 ) -> Iterator[Record]:
     network = RdfNetwork(reading)
-    extras = {name + ending for name in names for ending in ("Description", "AltLabel")}
+    extras = {
+        name + ending for name in names for ending in ("Description", "AltLabel", "Precision")
+    }
     variables = [name.removesuffix("Label") or name for name in names if name not in extras]
     variables = list(dict.fromkeys(variables))
     columns = triple_columns(variables)
@@ -109,31 +121,89 @@ def _records(
     if variables and subject_variable not in variables:
         cause = f"no variable {subject_variable}; there are {', '.join(variables)}"
         raise InputError(cause, reading.name)
+    by_subject: dict[Term | None, list[dict[str, Term]]] = {}
     for row in rows:
         terms = {name: term for name in variables if (term := _named(row, name, network))}
-        if columns:
-            subject, predicate, obj = (terms.get(variables[column]) for column in columns)
-            links = [(predicate, obj)]
-        else:
-            subject = terms.pop(subject_variable, None)
-            links = [(LABEL if name in NAME_KEYS else name, term) for name, term in terms.items()]
-        if isinstance(subject, Value):  # an entity that is given by its name alone
-            network.add(BLANK + subject.text, LABEL, subject)
-            subject = BLANK + subject.text
-        for predicate, obj in links:
-            if subject and predicate and obj:
-                network.add(
-                    subject, predicate if isinstance(predicate, str) else predicate.text, obj
-                )
-            else:
-                reading.leave_out("with an unbound variable", reading.name)
+        if not columns:
+            by_subject.setdefault(terms.pop(subject_variable, None), []).append(terms)
+            continue
+        subject, predicate, obj = (terms.get(variables[column]) for column in columns)
+        _add(
+            network,
+            subject,
+            network.name(predicate) if isinstance(predicate, Literal) else predicate,
+            obj,
+        )
+    for subject, of_subject in by_subject.items():
+        if isinstance(subject, Literal) and len(of_subject) > 1:
+            cause = f"the rows for {subject.text} may be about several things of that name"
+            reading.warn(
+                f"{reading.name}: {cause}; select ?{subject_variable} too, to tell them apart"
+            )
+        for name, term in _links(of_subject, network):
+            _add(network, subject, LABEL if name in NAME_KEYS else name, term)
     return network.records() if columns else network.records(one_graph=0)
+
+
+def _add(
+    network: RdfNetwork, subject: Term | None, predicate: str | None, obj: Term | None
+) -> None:
+    if isinstance(subject, Literal):  # an entity that is given by its name alone
+        network.add(BLANK + subject.text, LABEL, subject)
+        subject = BLANK + subject.text
+    if subject and predicate and obj:
+        network.add(subject, predicate, obj)
+    else:
+        network.reading.leave_out("with an unbound variable", network.reading.name)
+
+
+def _links(rows: list[dict[str, Term]], network: RdfNetwork) -> Iterator[tuple[str, Term]]:
+    """An entity's rows. Values that vary together, as a population does with its year, stay
+    together. Those that come in every combination have nothing to do with each other."""
+    values: dict[str, set[Term]] = {}
+    for row in rows:
+        for name, term in row.items():
+            values.setdefault(name, set()).add(term)
+
+    def is_tied(one: str, other: str) -> bool:
+        pairs = {(row[one], row[other]) for row in rows if one in row and other in row}
+        return one != other and len(pairs) < len(values[one]) * len(values[other])
+
+    def role(name: str, term: Term) -> str:
+        return qualifier_of(predicate_name(name), network.name(typed(term)))
+
+    wanted = [name for name in values if network.reading.selection.allows(name)]
+    dated = [n for n in values if role(n, next(iter(values[n]))) in ("at", "from", "until")]
+    varying = [name for name in values if len(values[name]) > 1 and name in wanted + dated]
+    tied = [name for name in varying if any(is_tied(name, other) for other in varying)]
+    for row in rows:
+        roles = {name: role(name, term) for name, term in row.items()}
+        times = [n for n in row if roles[n] in ("at", "from", "until") and n in tied]
+        together = [n for n in row if n in tied and n not in times]
+        if "until" in roles.values() and not times:  # an end is that of the value before it
+            spans = [n for n in row if roles[n] in ("from", "until")]
+            before = list(row)[: list(row).index(spans[0])]
+            together, times = (together or before[-1:], spans) if before else (together, [])
+        mains, others = (together, times) if times else (together[:1], together[1:])
+        pairs = [(predicate_name(n), network.name(typed(row[n]))) for n in others if mains]
+        for name, term in row.items():
+            if name in mains:
+                yield name, network.qualified(name, typed(term), pairs)
+            elif name not in others or not mains:
+                yield name, term
 
 
 def _named(row: dict[str, Term], variable: str, network: RdfNetwork) -> Term | None:
     """The variable's term, whose label the network is told."""
     term, label = row.get(variable), row.get(variable + "Label")
     # The label service gives an item that has no label its id.
-    if isinstance(term, str) and isinstance(label, Value) and not re.fullmatch(r"Q\d+", label.text):
+    if (
+        isinstance(term, str)
+        and isinstance(label, Literal)
+        and not re.fullmatch(r"Q\d+", label.text)
+    ):
         network.add(term, LABEL, label)
+    precision = row.get(variable + "Precision")
+    if isinstance(term, Literal) and isinstance(precision, Literal) and TIME.match(term.text):
+        return Literal(time_of(term.text, precision.text))
     return term or label

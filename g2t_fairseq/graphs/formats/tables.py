@@ -1,6 +1,7 @@
 """Splitting CSV, TSV and Markdown tables into cells, and telling what their columns hold."""
 
 import csv
+import html
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
@@ -14,10 +15,10 @@ from g2t_fairseq.graphs.reading import Reading
 Row = tuple[str, list[str]]  # the place where it starts, and its cells
 SEPARATORS = "\t;,"
 HEADER_LINES = 20  # titles and notes may stand above the header
-NAME_KEYS = ("name", "title", "label")  # what holds an entity's name, the best first
 RULE = re.compile(r"(?=.*\|)(?=.*-)[-|: ]+")  # the line under a Markdown table's header
-# What pandas, R, Excel and SQL write where there is no value. "NA" and "None" are names too.
-MISSING = frozenset(("", "NaN", "nan", "NaT", "<NA>", "null", "NULL", "N/A", "n/a", "#N/A", "\\N"))
+_TAG = re.compile(
+    r"</?(?:p|br|b|i|u|em|strong|div|span|ul|ol|li|a|h\d|table|t[rdh])\b[^<>]*>", re.I
+)
 _ROLES = (
     {"subject", "head", "entity", "source", "from", "node1", "subj", "s"},
     {"predicate", "relation", "relationship", "property", "attribute", "edge", "pred", "rel", "p"},
@@ -34,6 +35,8 @@ _MARKUP = re.compile(r"\*\*(.+?)\*\*|`([^`]+)`|\[([^][]+)\]\([^()\s]+\)")
 def triple_columns(header: Iterable[object]) -> list[int] | None:
     """Which columns hold the subject, the predicate and the object, if the header says."""
     names = [str(name).strip(' "#?').lower() for name in header]
+    if "name" in names and not set(PARTS) <= set(names):  # its type, from and to are its own
+        return None
     for usual in (PARTS, *_EDGE_LISTS):
         if all(name in names for name in usual) and (usual is PARTS or _ROLES[1].isdisjoint(names)):
             return [names.index(name) for name in usual]
@@ -56,6 +59,16 @@ def markdown_cells(line: str) -> list[str]:
     cells = re.split(r"(?<!\\)\|", re.sub(r"^\||(?<!\\)\|$", "", line.strip()))
     plain = (_MARKUP.sub(lambda mark: mark[1] or mark[2] or mark[3], cell) for cell in cells)
     return [cell.replace("\\|", "|").strip() for cell in plain]
+
+
+def without_markup(cell: str) -> str:
+    """The text of a cell that holds HTML."""
+    if not _TAG.search(cell):
+        return cell
+    spaced = _TAG.sub(
+        lambda tag: "" if re.match(r"</?(?:[biua]|em|strong|span)\b", tag[0]) else " ", cell
+    )
+    return " ".join(html.unescape(spaced).split())
 
 
 def short_lines(lines: Iterable[str], reading: Reading) -> Iterator[str]:

@@ -1,15 +1,19 @@
-"""CSV and TSV with a triple in each row."""
+"""CSV and TSV with a triple in each row, and telling them from those with an entity in each."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
+from typing import Any
 
 from g2t_fairseq.core import limits
 from g2t_fairseq.core.errors import InputError
-from g2t_fairseq.core.record import PARTS, Record, Triple
+from g2t_fairseq.core.names import predicate_name
+from g2t_fairseq.core.record import PARTS, Record, Triple, text_of
+from g2t_fairseq.core.values.columns import MISSING, value_of
+from g2t_fairseq.graphs.entities.measures import is_unit_column, with_unit
+from g2t_fairseq.graphs.entities.subjects import NAME_KEYS
+from g2t_fairseq.graphs.formats.rows import has_data, header_index, rows_under_header
 from g2t_fairseq.graphs.formats.tables import (
-    MISSING,
-    NAME_KEYS,
     Row,
     loose_cells,
     read_rows,
@@ -39,11 +43,11 @@ def read_table(lines: Iterable[str], reading: Reading) -> Iterator[Record]:
         if columns := triple_columns(header):
             rows = under_header(header, chain(first[index + 1 :], rest))
             return graphs_of(_under(header, columns, rows, where), reading)
+    if first and reading.input_format != "table" and _holds_entities(first, reading):
+        return rows_under_header(first, rest, reading)
     while first and (sum(map(bool, first[0][1])) < 2 or first[0][1][0].startswith("# ")):
         del first[0]  # a title or a comment
-    if first and reading.input_format != "table":
-        _require_triples(first, reading)
-    triples = ((where, None, _parts(_trimmed(cells))) for where, cells in chain(first, rest))
+    triples = ((where, None, _trimmed(cells)) for where, cells in chain(first, rest))
     return graphs_of(triples, reading)
 
 
@@ -51,8 +55,19 @@ def _trimmed(cells: list[str]) -> list[str]:
     return cells if any(cells[len(PARTS) :]) else cells[: len(PARTS)]
 
 
-def _parts(cells: list[str]) -> list[str | None]:
-    return [None if n == 2 and cell in MISSING else cell for n, cell in enumerate(cells)]
+def joined_with_unit(
+    parts: list[Any], names: Iterable[object], cells: Iterable[object]
+) -> list[Any]:
+    """A triple whose number has the unit or currency that a further column gives."""
+    units = (text_of(c) for n, c in zip(names, cells, strict=False) if is_unit_column(str(n)))
+    unit = next((text for text in units if text and text not in MISSING), "")
+    if not (unit and len(parts) == len(PARTS) and (text := text_of(parts[2]))):
+        return parts
+    value = value_of(predicate_name(str(parts[1])), text)
+    return [
+        *parts[:2],
+        with_unit(value, unit) if value.meaning.type == "number" else f"{text} {unit}",
+    ]
 
 
 def _under(
@@ -62,29 +77,47 @@ def _under(
     for name in ("id", *PARTS):
         if names.count(name) > 1:
             raise InputError(f"two columns are called {name}", header_place)
+    has_units = any(map(is_unit_column, header))
     id_column = names.index("id") if "id" in names else None
     for where, cells in rows:
-        parts = _parts([cells[column] for column in columns if column < len(cells)])
+        parts = [cells[column] for column in columns if column < len(cells)]
+        parts = joined_with_unit(parts, header, cells) if has_units else parts
         yield where, None if id_column is None else "".join(cells[id_column:][:1]), parts
 
 
-def _require_triples(first: list[Row], reading: Reading) -> None:
+def _holds_entities(first: list[Row], reading: Reading) -> bool:
     """Three columns without a known header may be triples, or entities under a header of their
     own. They are triples beyond doubt if the first row's subject or predicate comes again."""
-    rows = [_trimmed(cells) for _, cells in first]
-    top, where = rows[0], first[0][0]
+    index = header_index(first, reading)
+    where, (top, *below) = first[index][0], [_trimmed(cells) for _, cells in first[index:]]
     cause = "no header with the columns subject, predicate, object"
+    has_key = any(predicate_name(cell).lower() in ("id", *NAME_KEYS) for cell in top)
     if len(top) != len(PARTS):
-        raise InputError(f"{cause}; {USE_ROWS}", where)
-    below = [row for row in rows[1:] if len(row) == len(PARTS) and row != top]
-    if any(row[0] == top[0] or row[1] == top[1] for row in below):
-        return
+        if not below or (has_data(top[:1]) and not has_key):
+            raise InputError(f"{cause}, nor a header above rows; {USE_ROWS}", where)
+        return True
+    below = [row for row in below if len(row) == len(PARTS) and row != top]
+    is_keyed = top[0].lower() in ("id", *NAME_KEYS)
+    if not is_keyed and any(row[0] == top[0] or row[1] == top[1] for row in below):
+        return False
     has_predicates = all(_PREDICATE.fullmatch(row[1]) for row in (top, *below))
     is_lower = top[0].islower() and top[2].islower() and not any(r[0].islower() for r in below)
-    if not has_predicates or top[0].lower() in ("id", *NAME_KEYS) or (below and is_lower):
-        raise InputError(f"{cause}; {USE_ROWS}; if it is a triple, --input-format table", where)
-    if below:
-        reading.warn(f"{where}: {cause}, so each row is read as these three; {USE_ROWS}")
+    if has_predicates and not is_keyed and not (below and is_lower):
+        if below:
+            reading.warn(f"{where}: {cause}, so each row is read as these three; {USE_ROWS}")
+        return False
+    if below and (
+        has_key or reading.subject_column or (has_data(below[0][1:2]) and not has_data(top))
+    ):
+        return True
+    if (
+        len(below) > 1
+        and not has_data(top)
+        and all(has_data(row[2:]) for row in below)
+        and not has_predicates
+    ):
+        return True
+    raise InputError(f"{cause}; {USE_ROWS}; if it is a triple, --input-format table", where)
 
 
 def graphs_of(rows: Iterable[tuple[str, object, object]], reading: Reading) -> Iterator[Record]:

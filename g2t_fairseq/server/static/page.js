@@ -35,7 +35,9 @@ addEventListener("DOMContentLoaded", () => {
     redraws.push(draw);
     draw();
     try {
-      const described = await post("describe", { triples: record.triples, n: +byId("n").value });
+      const described = await post("describe", {
+        triples: record.triples, value_details: record.value_details, n: +byId("n").value,
+      });
       // The check reads English only.
       const { findings } = (await health).language === "en" ? await post("check", described) : {};
       const list = add(side, "ol");

@@ -8,7 +8,10 @@ from g2t_fairseq.core import limits
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.graph import named
 from g2t_fairseq.core.record import Record
+from g2t_fairseq.core.values.value import Value
 from g2t_fairseq.english.forms import FORMS
+from g2t_fairseq.english.qualifiers import qualified
+from g2t_fairseq.english.values import for_copying
 from g2t_fairseq.models.cge.encoding.levi import Levi, from_facts
 from g2t_fairseq.models.cge.encoding.slots import encode_texts
 from g2t_fairseq.models.cge.encoding.translations import learn_translations
@@ -32,7 +35,10 @@ class Pair:
     @classmethod
     def encode(cls, record: Record, vocabulary: Vocabulary) -> "Pair":
         """From a corpus's record."""
-        facts = named(record.triples)
+        facts = [  # this family reads only text, so what a reader knows of a value goes into it
+            (s, p, for_copying((s, p, o))[2] + qualified(o) if isinstance(o, Value) else o)
+            for s, p, o in named(record.triples)
+        ]
         limits.require_at_most(limits.MODEL_TRIPLES, len(facts), "triples in a graph", record.where)
         graph = from_facts(facts, vocabulary)
         return cls(graph, record.references, encode_texts(record.references, graph, vocabulary))

@@ -11,7 +11,8 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from g2t_fairseq.core.record import Triple
-from g2t_fairseq.english.values import plain_predicate, plain_value, with_unit
+from g2t_fairseq.english.qualifiers import qualified
+from g2t_fairseq.english.values import plain_predicate, plain_value
 from g2t_fairseq.planning.plans import Plan
 
 
@@ -21,8 +22,12 @@ def prompt(plan: Plan, style: str, english: bool) -> str:
 
     def plain(subject: str, predicate: str, obj: str) -> Triple:
         if obj in subjects:
-            return subject, plain_predicate(predicate, obj), obj
-        return subject, *with_unit(plain_predicate(predicate, obj), plain_value(predicate, obj))
+            return subject, plain_predicate(predicate, obj), obj + qualified(obj)
+        return (
+            subject,
+            plain_predicate(predicate, obj),
+            plain_value(predicate, obj) + qualified(obj),
+        )
 
     sentences = [[plain(*fact) if english else fact for fact in facts] for facts in plan.sentences]
     return f"{style}: " + ". ".join(map(_sentence, sentences))

@@ -1,0 +1,219 @@
+"""Files that are easily misread: what they mean, and that the default model says just that."""
+
+import logging
+import runpy
+
+import pytest
+from support import ROOT, assert_refused, g2t, parse_records, write_records
+
+from g2t_fairseq import check, read_graphs
+from g2t_fairseq.core.graph import named
+from g2t_fairseq.wording.phrasebook import Phrasebook
+
+CASES = ROOT / "tests" / "cases"
+PELLAM = "The town of Pellam Bakery is Wexcombe."
+BUDGET = "The budget of Paper Herons is 25,000,000 US dollars."
+FOUNDED = "Quenby Tools was founded in 2019."
+# For each file, a phrase or several of its plain sentences. "!" starts one that must not be there.
+MEANINGS = {
+    "unit-column-triples.csv": "length of Marlow Footbridge is 412 ft; is 38 ft",
+    "unit-column.csv": "is 412 ft; Quenby Viaduct is 1.3 mi; !unit",
+    "no-as-value.csv": "Lodge is NO; Lodge is Y; Lodge is N.; Lodge is No; !false; !true",
+    "from-to-hours.csv": "Pellam Bakery is a bakery; Orrin Books is a bookshop; 07:00",
+    "from-to-dates.json": "Salt and Silver starts on 1 March 2024; ends on 30 June 2024",
+    "from_to_frame.py": "Pellam Bakery is a bakery; 15:00",
+    "title-above-header.csv": f"{PELLAM}; !March",
+    "id-first.csv": f"{PELLAM}; !1041",
+    "customer-id-first.csv": f"{PELLAM}; !1041",
+    "missing-markers.csv": f"{PELLAM}; !owner; !margin; !phone; !manager; !website; !fax",
+    "missing-markers.json": f"{PELLAM}; !manager; !website",
+    "zero-one-flags.csv": "Lodge has a pool; Lodge, pets are not allowed; Lodge has no showers; !0",
+    "season.csv": "is 2011-12; !December",
+    "part-number.csv": "is 2024-03-15; !March",
+    "revenue-m.csv": "Quenby Tools is 48.; !48 m; !metre",
+    "pandas-export.csv": f"{FOUNDED}; !2019.0",
+    "pandas-export-twice.csv": f"{FOUNDED}; !nnamed",
+    "unnamed_index_frame.py": f"{FOUNDED}; !nnamed",
+    "timedelta_frame.py": "is 1 hour 35 minutes",
+    "nameless-row.csv": f"{PELLAM}; Orrin Books is Holm; !Tarnby",
+    "nameless_row_frame.py": f"{PELLAM}; !Tarnby",
+    "nameless-object.json": f"{PELLAM}; Orrin Books is Holm; !Tarnby",
+    "nameless-object-dropped.json": f"{PELLAM}; !Ada",
+    "excel-unicode.txt": "The town of Café Brûlot is Västerby",
+    "wikidata-end-time.ttl": "Mara Venn was Tom Asker from 2 June 1990 to 9 April 1998; ! is ",
+    "wikidata-point-in-time.ttl": "Wexcombe was 812 in 1901 and 4310 in 2021",
+    "wikidata-circa.ttl": "is about 1640",
+    "wikidata-julian.ttl": "is 5 March 1520 (Julian calendar); !15 March",
+    "wikidata-century.ttl": "is the 13th century; !1300",
+    "wikidata-month.ttl": "is September 1933; is May 1931; !1 Sep",
+    "wikidata-units.ttl": "is 412 feet; is 2 miles",
+    "schema-two-offers.jsonld": "are 40 USD and 55 CAD",
+    "schema-false-value.jsonld": "Lodge has no pool; Lodge has a sauna; !value",
+    "sparql-escapes.tsv": "is Read on, read well; is A B; !\\",
+    "node-title.jsonl": "Ada Quill works at Quenby Tools",
+    "node-label.json": "Ada Quill reports to Ben Ode; !no. 1",
+    "dbpedia-units.ttl": f"{BUDGET}; is 5700 seconds; is 12.5 square kilometres",
+    "dbpedia-units-sparql.tsv": BUDGET,
+    "dbpedia-units.txt": BUDGET,
+    "jsonld-lines.jsonl": "Pellam Bakery is 1988; Orrin Books is 2004",
+    "jsonld-lines-same-id.jsonl": "Pellam Bakery is 1988; Orrin Books is 2004",
+    "ended.ttl": "was Halden Stones from 1994 to 2001; Brennvik Curling Club since 2016;"
+    " was Mayor of Brennvik from 3 April 2006 to 28 March 2014",
+    "query-rows.csv": "was 8120 in 2001, 9455 in 2011 and 8120 in 2021",
+    "bounds.csv": "45 calories; less than 1 g; less than 2 g; less than 5 mg; more than 300 mg",
+    "bounds.ttl": "is more than 4000",
+    "circa.ttl": "is about 1563",
+    "century.ttl": "is the 1920s; is the 14th century; !1400",
+    "month.txt": "is September 1987; is April 1993; !00",
+    "month-query.csv": "is September 1987; !precision; !1 Sep",
+    "recipe.jsonld": "is 1 hour 10 minutes; is 20 minutes; vegetarian diet; !Person; !Soften; !PT",
+    "product.jsonld": "39.00 GBP (in stock) and 46.00 EUR (out of stock); is 1.2 kg; is 4.4;"
+    " has 87 reviews; !KGM",
+    "shopify.csv": "Made of waxed linen; Small (weight: 310 g, price: 28.00; !fell-; !<; !deny",
+    "woocommerce.csv": "Mug is in stock; backorders are not allowed; is 0.4 kg; is Teal;"
+    " Mugs, under Kitchen; !simple; !attribute",
+    "network.graphml": "has 64 berths; Skerry Quay is operated by Ulvane Harbours",
+    "sheet.xlsx": "Alder Field has 42 pitches; is 9 June 2018; dogs are allowed",
+    "table.parquet": "Lake Imber is 37 m; swimming is not allowed",
+    "wikidata-entity.json": "Museum is October 1974; is Denmark; is a museum",
+    "apoc.json": "Crumb Hall was founded in 2012; Weir Mill supplies Crumb Hall; !70",
+    "articles.txt": "a UX; an HR; an MRI; an 18th-century; an hour-long; !an UX",
+}
+
+
+def records_of(name, **options):
+    source = runpy.run_path(CASES / name)["graph"] if name.endswith(".py") else CASES / name
+    return list(read_graphs(source, **options))
+
+
+def plain(records):
+    return " ".join(text for r in records for text in Phrasebook().sentences(named(r.triples)))
+
+
+def assert_says(text, phrases):
+    for phrase in phrases:
+        assert phrase[1:] not in text if phrase[0] == "!" else phrase in text, text
+
+
+@pytest.mark.parametrize("name", MEANINGS)
+def test_what_a_file_means(name):
+    assert_says(plain(records_of(name)), MEANINGS[name].split("; "))
+
+
+def test_the_default_model_says_nothing_else_and_check_agrees_through_a_pipe(tmp_path):
+    records = [r.with_fields(case=name) for name in MEANINGS for r in records_of(name)]
+    file, out = write_records(tmp_path / "a.jsonl", records), tmp_path / "b.jsonl"
+    done = g2t("describe", file, "-n", 1, "--format", "jsonl")
+    for record in parse_records(done.stdout):
+        banned = [phrase for phrase in MEANINGS[record["case"]].split("; ") if phrase[0] == "!"]
+        assert_says(record["descriptions"][0], banned)
+    out.write_text(done.stdout, "utf-8")
+    assert plain(read_graphs(out)) == " ".join(plain(records_of(name)) for name in MEANINGS)
+    assert g2t("check", out, "--strict", "--lang", "en").returncode == 0
+
+
+def test_the_compact_model_keeps_types_and_times_too():
+    def said(name):
+        return g2t("describe", CASES / name, "--model", "compact", "-n", 1).stdout
+
+    assert "was Tom Asker from 2 June 1990 to 9 April 1998" in said("wikidata-end-time.ttl")
+    assert "1 hour 10 minutes" in said("recipe.jsonld")
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("id-first.csv", "named by name; --subject-column chooses another"),
+        ("nameless-row.csv", "line 3: passed over"),
+        ("nameless_row_frame.py", "row 2: passed over"),
+        ("nameless-object-dropped.json", "line 2: passed over"),
+        ("undirected_networkx.py", "use a DiGraph"),
+        ("sparql-one-label.csv", "select ?town too"),
+    ],
+)
+def test_what_the_user_is_told(name, message, caplog):
+    with caplog.at_level(logging.INFO):
+        records_of(name)
+    assert message in caplog.text
+
+
+def test_what_is_refused():
+    assert_refused(g2t("describe", CASES / "excel-cp1252.csv"), "line 2", "--encoding cp1252")
+    assert_refused(g2t("describe", CASES / "wikidata-claims.json"), "names only", ".ttl")
+    flags = ["--hyp", CASES / "score-two-columns.csv", "--ref", CASES / "score-references.txt"]
+    assert_refused(g2t("score", *flags), "description and prediction")
+
+
+def test_an_id_is_the_records_and_a_note_is_no_wording():
+    assert [r.id for r in records_of("customer-id-first.csv")] == ["1041"]
+    flags = ["--wording", CASES / "wording-third-column.csv", "--model", "compact", "-n", 1]
+    text = g2t("describe", CASES / "wording-graph.txt", *flags).stdout
+    assert text == "Ada Quill reports to Ben Ode.\n"
+
+
+def test_a_part_of_a_list_is_not_said_as_the_whole():
+    text = g2t("describe", CASES / "max-facts-list.txt", "--max-facts", 3, "-n", 1).stdout
+    assert "The authors of The Salt Ledger include Ada Quill and Ben Ode." in text
+
+
+def test_a_relationships_properties_qualify_it_under_a_wording_too(facts, read, tmp_path):
+    rows = "_id,_labels,name,_start,_end,_type,since,until,role\n1,:P,Ada,,,,,,\n2,:C,Orlo,,,,,,\n"
+    (record,) = read("a.csv", f"{rows},,,1,2,WORKS_AT,2019,2021,baker\n", include="works at")
+    assert plain([record]) == "Ada worked at Orlo as baker from 2019 to 2021."
+    (tmp_path / "w.txt").write_text("works at | {subject} bakes for {object}")
+    flags = ["--include", "works at", "--wording", tmp_path / "w.txt", "-n", 1]
+    done = g2t("describe", tmp_path / "a.csv", *flags)
+    assert done.stdout == "Ada baked for Orlo as baker from 2019 to 2021.\n"
+
+
+@pytest.mark.parametrize("checker", ["model", "rules"])
+def test_a_changed_sign_currency_or_bound_is_a_finding(checker):
+    done = g2t("check", CASES / "check-sign-currency-bound.jsonl", "--json", "--checker", checker)
+    assert all(record["findings"][0] for record in parse_records(done.stdout))
+
+
+@pytest.mark.parametrize(
+    ("fact", "right", "wrong"),
+    [
+        ("length | 412 ft", "is 412 feet long", "is 412 metres long"),
+        ("height | 240", "has a height of 240", "is 240 m high"),
+        ("height_m | 240", "is 240 meters high", "is 240 ft high"),
+        ("revenue_m | 48", "has a revenue of 48", "has a revenue of 48 metres"),
+        ("budget | 90000", "has a budget of 90,000", "has a budget of $90,000"),
+        ("price | 40 EUR", "costs €40", "costs 40 dollars"),
+        ("Sodium (mg) | <5", "has under 5 mg of sodium", "has more than 5 mg of sodium"),
+        ("low | -5", "has a low of minus 5", "has a low of 5"),
+        ("age | 34", "is 34 years old", "is 34 months old"),
+        ("born | c. 1640", "was born around 1640", "was born in 1640"),
+    ],
+)
+def test_values_are_compared(fact, right, wrong):
+    found = check(
+        [["Zed", *fact.split(" | ")]], [f"Zed {right}.", f"Zed {wrong}."], checker="rules"
+    )
+    assert [[finding["kind"] for finding in findings] for findings in found] == [
+        [],
+        ["misstatement"],
+    ]
+
+
+def test_an_ended_fact_that_is_said_as_present_is_a_finding():
+    (record,) = records_of("wikidata-end-time.ttl")
+    texts = ["Mara Venn was married to Tom Asker.", "Mara Venn is married to Tom Asker."]
+    assert list(map(bool, check(record.triples, texts, checker="rules"))) == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("name", "excluded", "secret"),
+    [
+        ("shopify.csv", "price", "28"),
+        ("query-rows.csv", "year", "2011"),
+        ("product.jsonld", "availability", "stock"),
+    ],
+)
+def test_an_excluded_predicate_is_no_qualifier_either(name, excluded, secret, tmp_path):
+    piped = write_records(tmp_path / "a.jsonl", [r.with_fields() for r in records_of(name)])
+    assert secret in plain(read_graphs(piped))
+    assert secret not in str([r.with_fields() for r in records_of(name, exclude=excluded)])
+    if name != "query-rows.csv":  # where the record calls it "at"
+        assert secret not in str([r.with_fields() for r in read_graphs(piped, exclude=excluded)])
