@@ -2,7 +2,8 @@
 
     python -m benchmarks.speed.reading [--model compact]
 
-It also parses the first 50,000 lines with pyoxigraph and with rdflib, side by side.
+It also reads a table of a million rows, and parses
+the first 50,000 lines with pyoxigraph and with rdflib, side by side.
 """
 
 import argparse
@@ -33,6 +34,16 @@ def write_graph(path: Path) -> None:
                 file.write(f"{town} <http://example.org/ontology/feature{k}> {value} .\n")
 
 
+def write_table(path: Path) -> None:
+    """A million rows about towns."""
+    with open(path, "w", encoding="utf-8") as file:
+        file.write("id,name,region,population,area_km2,founded\n")
+        for n in range(10 * ENTITIES):
+            file.write(
+                f"{n},Town {n},Region {n % 50},{7 * n % 90_001},{n % 997}.5,{1200 + n % 800}\n"
+            )
+
+
 def report(name: str, *command: object) -> None:
     """Run a command, and print its processor time and peak memory."""
     child = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL)
@@ -50,6 +61,9 @@ def main() -> None:
         write_graph(file := Path(folder, "towns.nt"))
         code = f"import g2t_fairseq as g; list(g.read_graphs({str(file)!r}, entity='Town 777'))"
         report("read_graphs(entity=...)", sys.executable, "-c", code)
+        write_table(table := Path(folder, "towns.csv"))
+        code = f"import g2t_fairseq as g; sum(1 for _ in g.read_graphs({str(table)!r}))"
+        report("every row of the table", sys.executable, "-c", code)
         flags = ["--entity", "Town 777", "--max-facts", 8, "--model", model]
         report(
             "g2t describe --entity", Path(sys.executable).with_name("g2t"), "describe", file, *flags

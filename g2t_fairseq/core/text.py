@@ -7,6 +7,7 @@ from functools import lru_cache
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # kana and ideographs, written without spaces
 _TOKEN = re.compile(rf"( ?)([^\W\d{_UNSPACED}]+|\d+|\S)")
 _BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
+_COLOURS = re.compile(r"\x1b\[[\d;]*m")  # of a terminal
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 # The space between two sentences. An initial or a title such as "St." ends none.
 SENTENCE_GAP = re.compile(
@@ -19,7 +20,7 @@ _LOOKALIKES = str.maketrans("–—‐‑’‘“”ıłøđ", "----''\"\"ilod"
 def tidy(text: str) -> str:
     """The text on one line, with single spaces and composed accents. This is all that
     tokenising loses."""
-    return _BLANKS.sub(" ", unicodedata.normalize("NFC", text)).strip()
+    return _BLANKS.sub(" ", unicodedata.normalize("NFC", _COLOURS.sub("", text))).strip()
 
 
 def tokenise(text: str) -> list[tuple[bool, str]]:

@@ -90,7 +90,7 @@ def _is_dangling(use: Use, words: str, predicate: str) -> bool:
 
 def listed(values: list[str]) -> str:
     """A, B and C."""
-    return format_list(values, locale="en_GB")
+    return values[0] if len(values) == 1 else format_list(values, locale="en_GB")
 
 
 def finished(clause: str) -> str:

@@ -8,8 +8,8 @@ from g2t_fairseq.core.record import Triple
 from g2t_fairseq.core.text import SENTENCE_GAP
 from g2t_fairseq.core.values.cells import BOUND, BOUNDS
 from g2t_fairseq.core.values.columns import value_of
-from g2t_fairseq.core.values.headers import rejoined
-from g2t_fairseq.core.values.units import Unit, is_currency, units_of
+from g2t_fairseq.core.values.headers import header_of, rejoined
+from g2t_fairseq.core.values.units import Unit, is_currency, units_in_header, units_of
 from g2t_fairseq.english.mentions import keys_of
 from g2t_fairseq.english.qualifiers import qualifiers_of, tense_of
 from g2t_fairseq.faithfulness.verdict import Finding
@@ -22,7 +22,9 @@ _BEFORE = re.compile(
 _AFTER = re.compile(
     r"[ -]?((?:sq|square|cubic|US|per|degrees) [A-Za-z]+|[%°$€£¥]\w?|[A-Za-z/]+[23²³]?)"
 )
-_BELOW = re.compile(r"\b(?:below|south|west|loss|lost|deficit|down|fell|behind|BC|BCE|[SW])\b")
+_BELOW = re.compile(
+    r"\b(?:below|under|south|west|loss|lost|deficit|down|fell|behind|BC|BCE|[SW])\b"
+)
 _OR = {"or less": "at most", "or fewer": "at most", "or more": "at least", "or so": "about"}
 _LIMIT = re.compile(
     r"\b(?:max\w*|min\w*|limit|up to|at least|capacity|over|under|above|below|than)\b"
@@ -83,11 +85,10 @@ class Amounts:
         is_signed |= not (minus or late) and bool(_BELOW.search(f"{before} {after}"))
         given = {unit for name in (meaning.unit, meaning.currency) for unit in units_of(name)}
         if not given:
-            words = re.findall(r"(?:sq|square) \w+|[\w/]+|\S", predicate)
-            # The m of "revenue m" is no metre.
-            given = self._loose | {
-                u for w in words if len(w) > 1 or not w.isalpha() for u in units_of(w)
-            }
+            words = re.findall(r"(?:sq|square|cubic) \w+|[A-Za-z][\w/]*|\S", predicate)
+            is_money = "money" in header_of(fact[1]).measures  # the m of "revenue m" is no metre
+            words = [word for word in words if not (is_money and word.lower() == "m")]
+            given = self._loose | {unit for word in words for unit in units_in_header(word)}
             given |= {*units_of("year")} if re.search(r"\bage|\bold", predicate.lower()) else set()
             given |= {*units_of("%")} if "percent" in predicate.lower() else set()
         unit = found[1] if (found := _AFTER.match(after)) and found[1] not in _NO_UNITS else ""

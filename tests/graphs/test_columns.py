@@ -119,7 +119,7 @@ def test_a_workbook_gives_what_its_cells_show(tmp_path):
     )
     for cell, form in {"B3": "0%", "C3": "00000", "D3": '"£"#,##0.00', "F3": "mmm yyyy"}.items():
         book.active[cell].number_format = form
-    book.create_sheet("Notes").append(["Ask Ada"])
+    book.create_sheet("Notes").append(["Ask", "Ada"])
     book.save(file)
     right = ["25.5%", "00501", "£12.5", "9 June 2018", "June 2018", "0.3"]
     assert said(read_graphs(file, sheet="sheet")) == right
@@ -182,3 +182,10 @@ def test_real_tables_need_no_flag_and_are_named_as_their_publishers_would():
             others[name] = taken
     assert len(listed) == 36
     assert set(others.values()) <= {"name", "current_name", "vulnerabilityName"}
+
+
+def test_a_row_of_units_a_sum_and_ids_that_became_floats(read, caplog):
+    text = "id,name,town,height,rooms\n,,,[ft],\n1.0,Holt Inn,Orlo,40,14.0\n,Total,,40,14.0\n"
+    (record,) = read("a.csv", text)
+    assert (record.id, said([record])) == ("1", ["Orlo", "40 ft", "14"])
+    assert "line 4: passed over, since it is a sum" in caplog.text

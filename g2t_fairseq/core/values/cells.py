@@ -38,6 +38,7 @@ _NUMBERS = {
     )
     for mark, digits in _DIGITS.items()
 }
+_PLAIN = {".": re.compile(r"-?[1-9][0-9]*(?:\.[0-9]+)?"), ",": re.compile("-?[1-9][0-9]*")}
 _YEAR = re.compile(rf"(?:((?i:{BOUND})) ?)?(1\d{{3}}|20\d\d)(?:\.0)?", re.ASCII)
 _ISO = re.compile(
     r"\+?(\d{4})-(\d\d)(?:-(\d\d)(?:[T ](\d\d:\d\d)(?::00|(:\d\d))?(?:\.0+)?(Z|[+-]\d\d:\d\d)?)?)?",
@@ -60,6 +61,8 @@ def truth(cell: str) -> Value | None:
 
 def number(cell: str, mark: str = ".") -> Value | None:
     """With its bound, currency and unit. `mark` stands before the decimals."""
+    if _PLAIN[mark].fullmatch(cell):  # the usual case
+        return Value(cell, Meaning("number", cell))
     if not (found := _NUMBERS[mark].fullmatch(cell)):
         return None
     bound, sign, before, late_sign, digits, after = found.groups("")

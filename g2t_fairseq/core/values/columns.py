@@ -74,6 +74,8 @@ class Column:
                 self._no_numbers += not cells.number(cell)
             if len(self.sample) < _SAMPLE:
                 self.sample.add(cell)
+            if "." in cell and not cell.endswith(".0"):
+                self._signs.add("decimals")
             if len(cell) > _PROSE:
                 self._signs.add("prose")
             elif len(cell) != 2 or not cell.isupper():
@@ -103,7 +105,7 @@ class Column:
             return "number"
         orders = [order for order in ("day first", "month first") if order in fits]
         is_month = "no season" in signs or (header.is_time and not header.is_season)
-        if orders and is_month and not self.is_ambiguous:
+        if orders and is_month and not self.doubt:
             return orders[0]
         if "duration" in fits and (
             not self._is_alone or any("T" in c for c in self.sample) or "time" in header.measures
@@ -119,17 +121,21 @@ class Column:
         return bool(self.sample) and self.kind in ("number", "decimal comma")
 
     @property
-    def is_ambiguous(self) -> bool:
-        """Whether it has dates such as 3/4/2024, and no cell that shows which part is the day."""
-        return {"day first", "month first"} <= self._fitting.keys() and "either way" in self._signs
+    def doubt(self) -> str:
+        """Why its dates stay as they are written, or ""."""
+        if {"day first", "month first"} <= self._fitting.keys() and "either way" in self._signs:
+            return "no cell shows whether the day or the month comes first"
+        are_days = self.sample and all(re.fullmatch(r"[2-5]\d{4}", cell) for cell in self.sample)
+        is_dated = are_days and self.header.is_time and not self.header.is_code
+        return "they may be a spreadsheet's numbers for days; format them as dates" * bool(is_dated)
 
     def _is_truth(self) -> bool:
         words, header = {cell.lower() for cell in self.sample}, self.header
         if words <= {"true", "false"} or header.is_question:
             return True
-        if words <= {"yes", "no"} and not header.has_letters:
-            return self._is_alone or "yes" in words
-        return words in ({"yes", "no"}, {"y", "n"}, {"t", "f"}) and not header.has_letters
+        if self._is_alone:
+            return words <= {"yes", "no", "y", "n"} and not header.has_letters
+        return words in ({"yes"}, {"yes", "no"}, {"y", "n"}, {"t", "f"}) and not header.has_letters
 
     def is_missing(self, cell: str) -> bool:
         """NA is a value only where it is a code, as Namibia's is."""
@@ -140,6 +146,8 @@ class Column:
 
     def read(self, cell: str) -> Value:
         """One of the cells that it has seen."""
+        if self.header.is_whole and not self._is_alone and "decimals" not in self._signs:
+            cell = cell[:-2] if cell.endswith(".0") and cell[:-2].isdecimal() else cell  # by pandas
         value = _READERS[self.kind](cell) if self.kind in _READERS else None
         if value is None:
             return Value(cell, Meaning(self.kind if self.kind in ("code", "text") else "name"))

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from g2t_fairseq.core.values.units import units_of
+from g2t_fairseq.core.values.units import units_in_header
 
 # The digits and letters of these name something, and count nothing.
 _CODE = re.compile(
@@ -25,7 +25,8 @@ _QUESTION = re.compile(
 # Under these, N is nitrogen or north, "no" is Norwegian, and NA is Namibia.
 _LETTERS = re.compile(
     r"\b(?:symbol|element|letter|initial|grade|axis|direction|hemisphere|chromosome|unit|line|zone"
-    r"|block|row|\w*code|language|country|continent|region|iso ?\d?|\w*name|title|artist|band)$"
+    r"|block|row|\w*code|language|country|continent|region|iso ?\d?|\w*name|title|artist|band"
+    r"|facing|aspect|rating|class|type)$"
 )
 _TIME = re.compile(
     r"\b(?:date|year|yr|month|time|when|since|from|until|to|at|born|birth|died|death|inception|built"
@@ -33,18 +34,21 @@ _TIME = re.compile(
 )
 _SEASON = re.compile(r"season|year|session|term")
 _PLACE = re.compile(r"coord|location|position|lat ?/? ?lo?ng?|geo")
+_WHOLE = re.compile(r"\b(?:id|\w*code|zip|count|number|population|rank)\b|^[a-z]{2,}[^usi]s$")
 _MEASURES = {
     "length": "length|height|width|depth|dia|diameter|radius|distance|elevation|altitude|range|span"
     "|drop|prominence|thickness|wingspan|wheelbase",
     "area": "area",
     "mass": "weight|mass|fat|protein|sugars?|fib(?:re|er)|salt|carbs?|carbohydrates?",
     "volume": "volume",
+    "temperature": "temp|temperature",
+    "power": "power|voltage",
     "speed": "speed|spin|rotation",
     "time": "time|duration|runtime|age|length",
     "money": "price|cost|fee|rent|salary|revenue|budget|income|profit|amount|total|balance|value",
 }
 _WITH_UNIT = re.compile(
-    r"(.+?)(?<! of)(?<! per)(?<!\bsq)(?<!square)(?: in)?[ .]"
+    r"(.+?)(?<! of)(?<! per)(?<!\bsq)(?<!square)(?<!cubic)(?: in)?[ .]"
     r"([(\[])?(?:in )?((?:sq )?[^\s()\[\]]+)[)\]]?"
 )
 # Reading camel case has cut these in two: "k W", "m ah", "p H", "v CPUs".
@@ -64,11 +68,12 @@ class Header(NamedTuple):
     is_time: bool
     is_season: bool
     is_place: bool
+    is_whole: bool  # an id or a count
 
 
 def rejoined(predicate: str) -> str:
     """With units such as kW and m2 in one piece again."""
-    predicate = re.sub(r"\b([ck]?m|ft) ([23])\b", r"\1\2", predicate)
+    predicate = re.sub(r"(?i)(?<![a-z])([ck]?m|ft) ([23])\b", r"\1\2", predicate)
     return _SPLIT_UNIT.sub(lambda unit: unit[1] + unit[2][0].upper() + unit[2][1:], predicate)
 
 
@@ -80,7 +85,7 @@ def header_of(predicate: str) -> Header:
         k for k, names in _MEASURES.items() if re.search(rf"\b(?:{names})\b", words)
     )
     bare, unit = _split_unit(rejoined(predicate), measures)
-    hints = (_CODE, _AMOUNT, _QUESTION, _LETTERS, _TIME, _SEASON, _PLACE)
+    hints = (_CODE, _AMOUNT, _QUESTION, _LETTERS, _TIME, _SEASON, _PLACE, _WHOLE)
     is_code, *rest = (bool(hint.search(words)) for hint in hints)
     return Header(bare, unit, measures, is_code and not unit, *rest)
 
@@ -90,7 +95,7 @@ def _split_unit(predicate: str, measures: frozenset[str]) -> tuple[str, str]:
     parts = _WITH_UNIT.fullmatch(predicate)
     if not parts or re.search(r"\([^)]*$|^(?:num|no|total)$", parts[1], re.IGNORECASE):
         return predicate, ""
-    for symbol, kind in units_of(parts[3])[:1]:
+    for symbol, kind in units_in_header(parts[3])[:1]:
         is_short = len(parts[3]) == 1 and parts[3].isalpha()
         is_word = parts[3] in (
             "in",
@@ -106,7 +111,7 @@ def _split_unit(predicate: str, measures: frozenset[str]) -> tuple[str, str]:
         )
         fits = kind in measures or (kind != "length" and not is_word and not is_short)
         fits |= kind == "length" and not (measures or is_short or is_word)
-        if fits or (parts[2] and not measures - {kind} and parts[3] != "m"):
-            is_symbol = parts[3].lower() == symbol.lower()
+        if fits or (parts[2] and not measures - {kind} and parts[3].lower() != "m"):
+            is_symbol = parts[3].lower() == symbol.lower().lstrip("°")
             return parts[1], symbol if is_symbol else "%" if kind == "share" else parts[3]
     return predicate, ""

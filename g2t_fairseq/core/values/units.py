@@ -8,18 +8,19 @@ from typing import NamedTuple
 _TABLE = """
 length: mm millimetre | cm centimetre | m metre | km kilometre | in inch inches | ft foot feet
 length: yd yard | mi mile | nm nanometre | µm micrometre
-area: m2 m² sq_m square_metre | km2 km² sq_km square_kilometre | sq_ft square_foot square_feet
+area: m2 m² sqm sq_m square_metre | km2 km² sq_km square_kilometre
+area: sq_ft sqft square_foot square_feet
 area: sq_mi square_mile | ha hectare | acre
 mass: mg milligram | g gram | kg kilogram kilo | t tonne ton | lb lbs pound | oz ounce
 volume: ml mL millilitre | l L litre | m3 m³ cubic_metre | cc | gal gallon
 time: ms millisecond | s sec second | min minute | h hr hrs hour | day | week | month | year
-speed: km/h kmh kph | mph | m/s | knot | rpm
+speed: km/h kmh kph | mph | m/s | knot kt kn | rpm
 power: W watt | kW kilowatt | MW megawatt | GW gigawatt | hp horsepower | V volt | dB decibel
 energy: kWh | MWh | GWh | mAh | kcal | kJ
 data: kB KB kilobyte | MB megabyte | GB gigabyte | TB terabyte | px pixel
 frequency: Hz hertz | kHz | MHz | GHz
 pressure: kPa | MPa | psi
-temperature: °C degrees_Celsius | °F degrees_Fahrenheit
+temperature: °C degrees_Celsius Celsius | °F degrees_Fahrenheit Fahrenheit
 angle: ° deg degree
 share: % percent pct per_cent
 """
@@ -74,6 +75,11 @@ def units_of(spelling: str) -> list[Unit]:
 @cache
 def _folded() -> dict[str, list[Unit]]:
     return {name.lower(): units for name, units in _spellings().items()}
+
+
+def units_in_header(word: str) -> list[Unit]:
+    """A header may have a single letter in either case, and C for °C."""
+    return units_of(word) or units_of(word.swapcase()) or units_of(f"°{word.upper()}")
 
 
 def is_currency(spelling: str) -> bool:

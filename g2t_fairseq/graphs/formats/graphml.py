@@ -27,7 +27,7 @@ def read_graphml(lines: Iterable[str], reading: Reading) -> Iterator[Record]:
         reading.warn(f"{reading.name}: {UNDIRECTED}, so each is read from its source to its target")
     try:
         graph = networkx.parse_graphml(text, force_multigraph=True)
-    except (networkx.NetworkXError, KeyError, ValueError) as error:
+    except (networkx.NetworkXError, KeyError, ValueError, SyntaxError) as error:
         raise InputError(f"broken GraphML: {error}", reading.name) from None
     for _, attributes in graph.nodes(data=True):
         for key in ("x", "y", "r", "g", "b", "shape_type"):  # how it is drawn

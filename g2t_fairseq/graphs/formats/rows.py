@@ -11,6 +11,8 @@ from g2t_fairseq.core.names import predicate_name
 from g2t_fairseq.core.record import Record
 from g2t_fairseq.core.text import tidy
 from g2t_fairseq.core.values.columns import MISSING, Column, value_of
+from g2t_fairseq.core.values.headers import header_of
+from g2t_fairseq.core.values.units import units_of
 from g2t_fairseq.core.values.value import Value
 from g2t_fairseq.graphs.entities.measures import unit_columns, with_unit
 from g2t_fairseq.graphs.entities.subjects import NAME_KEYS, is_index, subject_columns
@@ -73,6 +75,13 @@ def rows_under_header(first: list[Row], rest: Iterable[Row], reading: Reading) -
     ):
         reading.warn(f"{where}: taken as the header, and the lines above as titles")
     rows = under_header(header, chain(first[index + 1 :], rest))
+    below = first[index + 1][1] if first[index + 1 :] else []
+    if any(below) and all(units_of(cell.strip("[]")) or cell in MISSING for cell in below):
+        units = (cell.strip("[]()") for cell in [*next(rows)[1], *[""] * len(header)])
+        header = [
+            name if unit in MISSING or header_of(predicate_name(name)).unit else f"{name} ({unit})"
+            for name, unit in zip(header, units, strict=False)
+        ]
     if shops.is_shop(header):
         return _products(header, rows, reading, where)
     return entity_records(header, rows, reading, where)
@@ -148,11 +157,8 @@ class _Table:
         for name, column in zip(header, columns, strict=True):
             if name:  # so that --exclude may name a column that is empty
                 reading.selection.allows(name)
-            if column.is_ambiguous:
-                cause = "no cell shows whether the day or the month comes first"
-                reading.warn(
-                    f"{place}: the dates under {name} stay as they are written, since {cause}"
-                )
+            if cause := column.doubt:
+                reading.warn(f"{place}: the values under {name} stay as they are, since {cause}")
 
     def _subjects(self, rows: list[list[Cell]], place: str) -> list[int]:
         names, asked = [name.lower() for name in self.header], self.reading.subject_column
@@ -181,8 +187,10 @@ class _Table:
         if not (name := tidy(" ".join(parts))):
             reading.pass_over(where)
             return
-        if name.lower() in ("total", "totals", "sum", "grand total"):
-            reading.warn(f"{where}: {name} is taken for an entity; delete the row if it is a sum")
+        is_sum = name.lower() in ("total", "totals", "sum", "grand total")
+        if is_sum and all(cells[at] in MISSING or self.columns[at].is_number for at in self.facts):
+            reading.pass_over(where, "is a sum")
+            return
         subject, facts = name if _IRI.fullmatch(name) else literal(name), []
         for at in self.facts:
             unit = "".join(_items(cells[self.units[at]])) if at in self.units else ""
@@ -199,5 +207,9 @@ class _Table:
         wanted = list(filter(None, facts))
         if not wanted and not reading.selection.entities:
             reading.pass_over(where, "has no fact to describe")
-        fields = {"id": str(cells[self.id])} if self.id is not None and cells[self.id] else {}
+        fields = (
+            {"id": str(self.columns[self.id].read(str(cells[self.id])))}
+            if self.id is not None and cells[self.id]
+            else {}
+        )
         yield from reading.records(fields, wanted, where)

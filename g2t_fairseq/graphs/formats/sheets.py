@@ -26,7 +26,7 @@ def _require_size(packed: int, unpacked: int, reading: Reading) -> None:
 
 
 def workbook_lines(stream: IO[bytes], reading: Reading) -> Iterator[str]:
-    """The values that the cells show, of the sheet that the user names or of the only one."""
+    """The values that the cells show, of the sheet that the user names or of the only table."""
     import openpyxl  # slow to load
 
     try:
@@ -54,7 +54,9 @@ def _chosen(book: Any, reading: Reading) -> Any:
                 return sheet
         raise InputError(f"no sheet {reading.sheet}; there are {names}", reading.name)
     shown = (sheet for sheet in book.worksheets if sheet.sheet_state == "visible")
-    filled = [s for s in shown if any(map(any, s.iter_rows(max_row=100, values_only=True)))]
+    # A sheet of notes has no row of two cells.
+    tops = {sheet: sheet.iter_rows(max_row=100, values_only=True) for sheet in shown}
+    filled = [s for s, top in tops.items() if any(len(row) - row.count(None) > 1 for row in top)]
     if len(filled) > 1:
         raise InputError(f"has several sheets; choose among {names} with --sheet", reading.name)
     return (filled or book.worksheets)[0]

@@ -1,7 +1,8 @@
 """The results of a SPARQL SELECT query, as JSON, CSV or TSV.
 
-Three variables such as ?s ?p ?o are triples. Otherwise the first variable is an entity and every
-other a predicate. As on Wikidata's query service, ?cityLabel is the name of ?city.
+Three variables such as ?s ?p ?o are triples. Otherwise the first variable that holds entities is
+the subject, and every other a predicate.
+As on Wikidata's query service, ?cityLabel is the name of ?city.
 """
 
 import re
@@ -117,7 +118,12 @@ def _records(
     variables = [name.removesuffix("Label") or name for name in names if name not in extras]
     variables = list(dict.fromkeys(variables))
     columns = triple_columns(variables)
-    subject_variable = (reading.subject_column or "".join(variables[:1])).lstrip("?")
+    first = next(rows := iter(rows), {})
+    rows = chain([first], rows) if first else rows
+    entities = [v for v in variables if isinstance(first.get(v), str) or f"{v}Label" in names]
+    is_named = variables and variables[0].lower() in NAME_KEYS
+    likeliest = variables if is_named or not entities else entities
+    subject_variable = (reading.subject_column or "".join(likeliest[:1])).lstrip("?")
     if variables and subject_variable not in variables:
         cause = f"no variable {subject_variable}; there are {', '.join(variables)}"
         raise InputError(cause, reading.name)
