@@ -117,7 +117,13 @@ setup(
     python_requires=">=3.10,<3.13",
     packages=find_packages(include=["g2t_fairseq", "g2t_fairseq.*"]),
     package_data={
-        "g2t_fairseq": ["py.typed", "pretrained/*", "report/templates/*", "server/static/*"]
+        "g2t_fairseq": [
+            "py.typed",
+            "pretrained/*",
+            "report/templates/*",
+            "server/static/*",
+            "wording/vocabularies/*",
+        ]
     },
     install_requires=requires,
     extras_require={

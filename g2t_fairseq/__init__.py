@@ -10,6 +10,8 @@ __version__ = "0.1.0"
 _PUBLIC = {
     "InputError": "core.errors",
     "Describer": "describing.describer",
+    "describe_table": "sheets.api",
+    "draft_wording": "drafting.draft",
     "read_graphs": "graphs.readers",
     "check": "checking",
     "finetune": "finetuning",

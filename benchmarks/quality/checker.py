@@ -21,7 +21,8 @@ from g2t_fairseq import read_graphs
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.faithfulness.checker import Checker
 from g2t_fairseq.faithfulness.verdict import Verdict
-from g2t_fairseq.wording.phrasebook import Phrasebook
+from g2t_fairseq.wording.patterns import claim
+from g2t_fairseq.wording.phrasebook import EMPTY
 
 DATA = Path(__file__).parents[1] / "data"
 EXAMPLES = DATA.parents[1] / "examples"
@@ -64,7 +65,7 @@ class Entailment:
         return [[self._verdict(graph, text)] for graph, (text,) in zip(graphs, texts, strict=True)]
 
     def _verdict(self, graph: Graph, text: str) -> Verdict:
-        claims = [Phrasebook().sentence(fact) for fact in graph.facts]
+        claims = [claim(EMPTY, fact) for fact in graph.facts]
         pairs = [*((text, claim) for claim in claims), (" ".join(claims), text)]
         found = self.classify([{"text": given, "text_pair": claim} for given, claim in pairs])
         *stated, supported = (

@@ -18,7 +18,8 @@ from g2t_fairseq import InputError, read_graphs
 from g2t_fairseq.core.graph import named
 from g2t_fairseq.core.record import Record, Triple, to_json
 from g2t_fairseq.english.values import plain_value
-from g2t_fairseq.wording.phrasebook import Phrasebook
+from g2t_fairseq.wording.patterns import claim
+from g2t_fairseq.wording.phrasebook import EMPTY
 
 HERE = Path(__file__).parent
 WRITTEN = HERE.parent / "prose" / "data"
@@ -40,7 +41,7 @@ def example(
 ) -> Example:
     """Each fact comes with whether the text states it."""
     claims, stated = (
-        [Phrasebook().sentence(fact) for fact, _ in facts],
+        [claim(EMPTY, fact) for fact, _ in facts],
         [truth for _, truth in facts],
     )
     spans = {"unsupported": unsupported, "unknown": unknown}
@@ -69,7 +70,7 @@ def varied(facts: list[Triple], text: str, corrupter: Corrupter, random: Random)
     at = random.randrange(len(facts))
     value = plain_value(*facts[at][1:])
     rest = true[:at] + true[at + 1 :]
-    is_elsewhere = any(value.lower() in Phrasebook().sentence(fact).lower() for fact, _ in rest)
+    is_elsewhere = any(value.lower() in claim(EMPTY, fact).lower() for fact, _ in rest)
     if draw < 0.4 and rest and len(value) > 3 and text.count(value) == 1 and not is_elsewhere:
         span = text.index(value), text.index(value) + len(value)
         return example(text, rest, [span], [(0, len(text))])

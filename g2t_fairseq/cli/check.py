@@ -12,7 +12,8 @@ from g2t_fairseq.core.record import Record, to_json, updated
 from g2t_fairseq.core.text import tidy
 from g2t_fairseq.faithfulness.verdict import KINDS, UNREAD, explain, record_fields, unread_note
 from g2t_fairseq.graphs.readers import read_graphs
-from g2t_fairseq.wording.file import read_wording, warning_of_unused
+from g2t_fairseq.wording.file import read_wording
+from g2t_fairseq.wording.mistakes import matched
 
 _AT_ONCE = 8  # graphs
 
@@ -47,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
     key = "references" if args.references else "descriptions"
     checker = Checker(args.checker or "model", read_wording(args.wording, args.encoding), args.lang)
     given = _lined_up(args) if args.ref else read_graphs(args.file, encoding=args.encoding)
-    records = list(warning_of_unused(checker.phrasebook, given, warn))
+    records = list(matched(checker.phrasebook, given, warn))
     for record in records:
         record.require(key)
     counts: Counter[str] = Counter()

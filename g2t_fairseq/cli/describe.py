@@ -8,24 +8,30 @@ from contextlib import ExitStack
 from dataclasses import replace
 from itertools import islice, tee
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from g2t_fairseq import __version__
 from g2t_fairseq.cli.options import add_checking
 from g2t_fairseq.cli.progress import Progress, note, show, warn
 from g2t_fairseq.core.graph import Graph
-from g2t_fairseq.core.record import Record, Triple, to_json
+from g2t_fairseq.core.record import Record, to_json
 from g2t_fairseq.core.settings import STRATEGIES, Settings
 from g2t_fairseq.core.text import tidy
 from g2t_fairseq.graphs.entities.selection import CHOICES, Selection
 from g2t_fairseq.graphs.readers import FORMATS, records_of
 from g2t_fairseq.graphs.reading import Reading
+from g2t_fairseq.sheets.writing import SUFFIXES, is_sheet
 from g2t_fairseq.storage.files import is_stream, replacing
 from g2t_fairseq.storage.outputs import checked_output, require_untouched
 from g2t_fairseq.storage.resuming import ResumableOutput, side_files
-from g2t_fairseq.storage.shipped import DEFAULT, SHIPPED
+from g2t_fairseq.storage.shipped import DEFAULT, PATTERNS, SHIPPED
 from g2t_fairseq.storage.spool import spooled
-from g2t_fairseq.wording.file import read_wording, warning_of_unused
+from g2t_fairseq.wording.file import read_wording
+from g2t_fairseq.wording.mistakes import matched
+from g2t_fairseq.wording.phrasebook import Phrasebook
+
+if TYPE_CHECKING:
+    from g2t_fairseq.describing.describer import Describer
 
 _LARGE = 500  # facts in one graph
 _OPTIONS = {
@@ -50,14 +56,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="lines of `subject | predicate | object`, RDF, JSON, a table, or another format of"
         " docs/inputs.md (default: standard input)",
     )
-    parser.add_argument("-n", type=int, default=Settings.n, help="descriptions of each graph")
+    parser.add_argument(
+        "-n", type=int, help=f"descriptions of each graph ({Settings.n}, but 1 in a sheet)"
+    )
     add_model_arguments(parser)
     parser.add_argument("--strategy", choices=STRATEGIES, default=Settings.strategy)
-    parser.add_argument("--format", choices=["text", "jsonl"], default="text", help="of the output")
+    parser.add_argument("--format", choices=["text", "jsonl"], help="of the output (default: text)")
     parser.add_argument(
-        "--out", metavar="FILE", help="write here, with progress; an interrupted run is resumed"
+        "--out",
+        metavar="FILE",
+        help="write here, with progress; an interrupted run is resumed. A name that ends in"
+        f" {', '.join(SUFFIXES)} gives the table with a description in each row",
     )
-    _add_input_arguments(parser)
+    add_input_arguments(parser)
     for name, meaning in _OPTIONS.items():
         default = getattr(Settings, name)
         flag = "--" + name.replace("_", "-")
@@ -73,14 +84,20 @@ def add_model_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="NAME|CKPT",
-        help=f"one of {', '.join(SHIPPED)} (default: {DEFAULT}), or a checkpoint;"
+        help=f"one of {', '.join([*SHIPPED, PATTERNS])} (default: {DEFAULT}), or a checkpoint;"
         " repeat it for an ensemble",
     )
     parser.add_argument("--device", help="cpu or cuda (default: a GPU if there is one)")
     add_checking(parser)
+    parser.add_argument(
+        "--lang",
+        metavar="CODE",
+        help=f"of the wording, for the numbers, dates and lists of {PATTERNS}",
+    )
 
 
-def _add_input_arguments(parser: argparse.ArgumentParser) -> None:
+def add_input_arguments(parser: argparse.ArgumentParser) -> None:
+    """Which part of the input is read, and how."""
     group = parser.add_argument_group("what to read and what to say")
     group.add_argument("--input-format", choices=FORMATS, help="if the file does not show it")
     group.add_argument(
@@ -97,20 +114,54 @@ def _add_input_arguments(parser: argparse.ArgumentParser) -> None:
         group.add_argument(flag, action="append", default=[], metavar=metavar, help=meaning)
 
 
+def reading_of(args: argparse.Namespace) -> Reading:
+    """What `add_input_arguments` asks for."""
+    selection = Selection(**{name: getattr(args, name) for name in CHOICES})
+    return Reading(
+        args.file, args.input_format, args.subject_column, selection, warn, args.sheet, note
+    )
+
+
+def _describer(args: argparse.Namespace, phrasebook: Phrasebook) -> "Describer":
+    from g2t_fairseq.describing.describer import Describer
+
+    return Describer(
+        args.model, device=args.device, checker=args.checker, wording=phrasebook, lang=args.lang
+    )
+
+
+def _fill_sheet(args: argparse.Namespace, phrasebook: Phrasebook, settings: Settings) -> None:
+    from g2t_fairseq.sheets.api import fill
+
+    reading, describer = reading_of(args), _describer(args, phrasebook)
+    with ExitStack() as stack:
+
+        def meter(total: int) -> Callable[[int], object]:
+            return stack.enter_context(Progress(total, 0, "row", not describer.is_patterns)).update
+
+        records = records_of(reading, args.encoding)
+        counts = fill(args.file, reading, records, describer, args.out, settings, meter)
+    kinds = ("written", "unchanged", "edited", "to review")
+    note(f"{args.out}: " + ", ".join(f"{counts[kind]:,} {kind}" for kind in kinds))
+
+
 def run(args: argparse.Namespace) -> None:
     """Read the graphs, describe them, and print or save the texts."""
     options = {name: getattr(args, name) for name in ("n", "strategy", *_OPTIONS)}
-    settings = Settings(**options)
+    as_sheet = is_sheet(args.out) and not args.format
+    options["n"] = args.n if args.n is not None else 1 if as_sheet else Settings.n
+    settings, args.format = Settings(**options), args.format or "text"
     inputs = [args.file, *args.model, *filter(None, [args.wording])]
     out = None if args.out in (None, "-") else checked_output(args.out, inputs)
     require_untouched(side_files(out) if out else [], inputs)
     phrasebook = read_wording(args.wording, args.encoding)
-    selection = Selection(**{name: getattr(args, name) for name in CHOICES})
-    reading = Reading(
-        args.file, args.input_format, args.subject_column, selection, warn, args.sheet, note
-    )
+    if as_sheet:
+        _fill_sheet(args, phrasebook, settings)
+        return
+    reading = reading_of(args)
+    reading.slots, is_patterns = phrasebook.slots, PATTERNS in args.model
     records: Iterable[Record] = records_of(reading, args.encoding)
-    records = warning_of_unused(phrasebook, records, warn)
+    records = matched(phrasebook, records, warn, reading.columns, is_patterns)
     # A file is read through first, so that a fault in it leaves no half-written output.
     content, sizes = hashlib.sha256(), Counter[str]()
 
@@ -121,19 +172,18 @@ def run(args: argparse.Namespace) -> None:
 
     if out or (args.file != "-" and not is_stream(Path(args.file))):
         records = spooled(map(noted, records))
-    from g2t_fairseq.describing.describer import GRAPHS_AT_ONCE, Describer
+    from g2t_fairseq.describing.describer import GRAPHS_AT_ONCE
     from g2t_fairseq.describing.description import record_fields
+    from g2t_fairseq.describing.pace import Pace
 
     with ExitStack() as stack:
-        describer = Describer(
-            args.model, device=args.device, checker=args.checker, wording=phrasebook
-        )
+        describer = _describer(args, phrasebook)
         write: Callable[[str], object] = show
         resumable, done = None, 0
         if out and not is_stream(out):
             models = [(str(f), f.stat().st_size, f.stat().st_mtime) for f in describer.files]
             job = [__version__, content.hexdigest(), models, options, args.format, args.checker]
-            job += [[key, line.template] for key, line in phrasebook.lines.items()]
+            job += describer.checker.phrasebook.contents
             resumable = stack.enter_context(ResumableOutput(out, job, warn))
             write, done = resumable.write, resumable.done
         elif out:
@@ -143,36 +193,39 @@ def run(args: argparse.Namespace) -> None:
         total = sizes["facts"] or None  # facts, so that it moves within one large graph too
         bar = stack.enter_context(Progress(total, facts_done, "fact", at_once=bool(out)))
         behind, ahead = tee(rest)
+        pace = Pace(sizes["facts"] - facts_done if reading.columns and not is_patterns else 0, warn)
+
+        def progress(count: int) -> None:
+            bar.update(count)
+            pace.update(count)
+
         # Checking takes time, so it is done only where its result is printed or used.
         is_record = args.format == "jsonl"
-        describe = describer.describe_checked if is_record else describer.describe_all
-        sets: Iterator[Any] = describe(
-            _announced(ahead), start=done, progress=bar.update, **options
-        )
+        sets = describer.of_graphs(_announced(ahead), settings, done, progress, rate=is_record)
         signature = describer.signature(settings)
         rules = replace(describer.checker, name="rules")
+        step = 1 if describer.is_guarded(args.strategy) and not is_patterns else GRAPHS_AT_ONCE
         for number, (found, record) in enumerate(zip(sets, behind, strict=True), done + 1):
-            fields = record_fields(found, signature) if is_record else {"descriptions": found}
             if not describer.is_guarded(args.strategy):
-                _warn_of_omissions(record, fields["descriptions"][0], rules)
+                _warn_of_omissions(record, found[0].text, rules)
             if is_record:
-                write(to_json(record.with_fields(**fields)) + "\n")
+                write(to_json(record.with_fields(**record_fields(found, signature))) + "\n")
             else:  # a text is a line, even if it has several paragraphs
-                write("\n" * (number > 1) + "".join(tidy(text) + "\n" for text in found))
+                write("\n" * (number > 1) + "".join(tidy(d.text) + "\n" for d in found))
             # Sampling is seeded batch by batch, so such a run may go on only from a batch's end.
-            if resumable and (describer.is_guarded(args.strategy) or number % GRAPHS_AT_ONCE == 0):
+            if resumable and number % step == 0:
                 resumable.save(number)
 
 
-def _announced(records: Iterable[Record]) -> Iterator[list[Triple]]:
+def _announced(records: Iterable[Record]) -> Iterator[Graph]:
     for record in records:
         if len(record.triples) > _LARGE:
             cause = f"{len(record.triples):,} facts make a long text, which takes a while"
             warn(f"{record.where}: {cause}; --entity and --max-facts choose among them")
-        yield record.triples
+        yield Graph.of_record(record)
 
 
 def _warn_of_omissions(record: Record, best: str, rules: Callable[..., Any]) -> None:
-    ((verdict,),) = rules([Graph.of(record.triples)], [[best]])
+    ((verdict,),) = rules([Graph.of_record(record)], [[best]])
     for fact in (found["triple"] for found in verdict.findings if found["kind"] == "omission"):
         warn(f"{record.where}: the best description omits {' | '.join(fact)}")

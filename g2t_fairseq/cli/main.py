@@ -20,6 +20,7 @@ from g2t_fairseq.cli import (
     report,
     score,
     serve,
+    wording,
 )
 from g2t_fairseq.cli.options import add_encoding
 from g2t_fairseq.core.errors import InputError
@@ -29,6 +30,7 @@ from g2t_fairseq.storage.files import ENCODING
 # A command's file imports what is slow to load inside its `run`.
 COMMANDS = {
     "describe": describe,
+    "wording": wording,
     "serve": serve,
     "check": check,
     "score": score,

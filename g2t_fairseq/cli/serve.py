@@ -48,7 +48,7 @@ def run(args: argparse.Namespace) -> None:
 
     with listener:
         checking = {"checker": args.checker, "wording": read_wording(args.wording, args.encoding)}
-        describer = Describer(args.model, device=args.device, **checking)
+        describer = Describer(args.model, device=args.device, lang=args.lang, **checking)
         app = create_app(describer, capacity)
         host = f"[{args.host}]" if is_v6 else args.host
         print(f"Serving at http://{host}:{listener.getsockname()[1]}/", file=sys.stderr, flush=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from g2t_fairseq.core.names import entity_name, is_link, predicate_name
-from g2t_fairseq.core.record import Triple
+from g2t_fairseq.core.record import Record, Triple
 from g2t_fairseq.core.values.value import rewritten
 
 
@@ -19,6 +19,11 @@ class Graph:
     def of(cls, triples: Iterable[Triple]) -> "Graph":
         """The graph of triples as a user wrote them, such as Ada_Lovelace | birthPlace | London."""
         return cls(tuple(named(triples)))
+
+    @classmethod
+    def of_record(cls, record: Record) -> "Graph":
+        """The graph of a record's triples."""
+        return cls(record.names) if record.names else cls.of(record.triples)
 
     @cached_property
     def entities(self) -> list[str]:

@@ -82,3 +82,14 @@ def predicate_name(term: str) -> str:
     """`dbo:birthPlace` is "birth place". Acronyms keep their capitals."""
     words = _CAMEL_BREAK.sub(" ", _PREFIX.sub("", entity_name(term))).split()
     return " ".join(word.lower() if word[1:].islower() else word for word in words)
+
+
+def without_syntax(name: str) -> str:
+    """A predicate as a wording file can spell it."""
+    return " ".join(re.sub(r'[{}:!|="\[\]]', " ", name.replace("#", " number ")).split())
+
+
+@lru_cache(maxsize=1 << 12)
+def slot_key(predicate: str) -> str:
+    """What a wording knows a predicate's name by."""
+    return without_syntax(predicate).casefold()

@@ -31,8 +31,14 @@ class Record:
     triples: list[Triple] = field(init=False)
     references: list[str] = field(init=False)
     descriptions: list[str] = field(init=False)
+    # A table has checked and named each distinct cell once, which saves doing so for each row.
+    names: tuple[Triple, ...] = field(default=(), compare=False, repr=False)
 
     def __post_init__(self) -> None:
+        if self.names:
+            self.id, self.triples = self.fields.get("id"), list(map(tuple, self.fields["triples"]))
+            self.references, self.descriptions = [], []
+            return
         self.id = None if self.get("id") is None else str(self.get("id"))
         self.triples = checked_triples(typed_triples(self.fields, self.where), self.where)
         references = checked_texts(self.get("references") or [], "references", self.where)

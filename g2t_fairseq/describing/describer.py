@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from g2t_fairseq.core.errors import InputError
-from g2t_fairseq.core.graph import Graph, is_qualified
-from g2t_fairseq.core.language import ENGLISH
+from g2t_fairseq.core.graph import Graph
+from g2t_fairseq.core.language import ENGLISH, language_code
 from g2t_fairseq.core.policy import Policy
 from g2t_fairseq.core.settings import Settings
 from g2t_fairseq.core.signature import signature
@@ -25,13 +25,17 @@ from g2t_fairseq.faithfulness.checker import Checker
 from g2t_fairseq.faithfulness.verdict import rounded
 from g2t_fairseq.graphs.entities.selection import CHOICES, Selection
 from g2t_fairseq.graphs.formats.objects import is_library_graph, object_records
-from g2t_fairseq.graphs.readers import read_graphs
+from g2t_fairseq.graphs.readers import opened_input
 from g2t_fairseq.graphs.reading import Reading
 from g2t_fairseq.models.texts import Text
-from g2t_fairseq.storage.shipped import DEFAULT, SHIPPED, FilePath, label_of, model_file
+from g2t_fairseq.storage.shipped import DEFAULT, PATTERNS, SHIPPED, FilePath, label_of, model_file
 from g2t_fairseq.wording.file import read_wording
+from g2t_fairseq.wording.formats import checked_locale
+from g2t_fairseq.wording.patterns import text_of, unworded
 from g2t_fairseq.wording.phrasebook import Phrasebook
+from g2t_fairseq.wording.rewording import for_model, is_fixed, parted
 from g2t_fairseq.writers.choice import writer_for
+from g2t_fairseq.writers.writer import Writer
 
 Triples = Sequence[Sequence[str]]
 Progress = Callable[[int], object]
@@ -41,7 +45,7 @@ GRAPHS_AT_ONCE = 128  # under the paper's strategies, which are seeded batch by 
 class Describer:
     """Writes descriptions with one or more models, each a shipped model's name or a checkpoint.
 
-    `checker` and `wording` are those of docs/faithfulness.md.
+    docs/faithfulness.md explains `checker`, and docs/wording.md `wording` and `lang`.
     Threads may share one, and it can be pickled.
     """
 
@@ -52,6 +56,7 @@ class Describer:
         device: str | None = None,
         checker: str | None = None,
         wording: FilePath | Phrasebook | None = None,
+        lang: str | None = None,
     ) -> None:
         names = [models] if isinstance(models, str | os.PathLike) else list(models)
         phrasebook = read_wording(wording)
@@ -59,12 +64,23 @@ class Describer:
             "device": device,
             "checker": checker,
             "wording": phrasebook,
+            "lang": lang,
         }
         self.asked_checker = Checker(checker or "model", phrasebook)  # as `g2t check` would be
+        self.is_patterns = PATTERNS in names
+        if self.is_patterns:
+            self._use_patterns(names, phrasebook, lang)
+            return
         self.files: list[Path] = [model_file(name) for name in names] or [SHIPPED[DEFAULT]]
         self.writer = writer_for(self.files, device)
         self._label = "+".join(map(label_of, self.files))
-        is_asked, policy = checker or phrasebook.lines, self.writer.policy
+        is_asked, policy = checker or phrasebook, self.writer.policy
+        if lang and lang.lower() != self.writer.language:
+            raise InputError(
+                f"--lang {lang} needs --model {PATTERNS} and a wording in that language"
+            )
+        if self.files != [SHIPPED[DEFAULT]]:  # any other was trained on its data's own predicates
+            phrasebook = replace(phrasebook, rewords=False)
         if self.writer.language != ENGLISH and is_asked:
             raise InputError("--checker and --wording need a model that writes English")
         name = checker or ("model" if policy else "rules")
@@ -73,10 +89,20 @@ class Describer:
         if self.is_guarded(Settings.strategy):
             self.checker.load()
 
+    def _use_patterns(self, names: list[FilePath], book: Phrasebook, lang: str | None) -> None:
+        if len(names) > 1:
+            raise InputError(f"{PATTERNS} cannot be part of an ensemble")
+        language = language_code(lang or ENGLISH)
+        if language != ENGLISH and not book.lines:
+            raise InputError(f"--lang {lang} needs a --wording in that language")
+        self.files = []
+        self.writer, self._label, self._policy = Writer(), PATTERNS, Policy()
+        self.checker = Checker("rules", replace(book, locale=checked_locale(lang)), language)
+
     def __reduce__(self) -> tuple[Callable[..., "Describer"], tuple[object, ...]]:
         """A pickle names the models and holds no weights, so it loads them again where it lands."""
         shipped = {file: name for name, file in SHIPPED.items()}
-        names = [shipped.get(file, file.absolute()) for file in self.files]
+        names = [shipped.get(file, file.absolute()) for file in self.files] or [PATTERNS]
         return partial(type(self), **self._options), (names,)
 
     def is_guarded(self, strategy: str) -> bool:
@@ -129,21 +155,53 @@ class Describer:
         choice = {key: options.pop(key) for key in (*CHOICES, "subject_column") if key in options}
         settings, progress = Settings(**options), progress or (lambda _: None)
         self.writer.require(settings)
-        graphs = _graphs(given, done, **choice)
+        slots = self.checker.phrasebook.slots
+        yield from self.of_graphs(
+            _graphs(given, done, slots, **choice), settings, done, progress, rate
+        )
+
+    def of_graphs(
+        self, graphs: Iterable[Graph], settings: Settings, done: int, progress: Progress, rate: bool
+    ) -> Iterator[list[Description]]:
+        """The descriptions of graphs that a reader has checked. They are rated if that costs
+        nothing, or if `rate` asks for it. A graph whose facts are all left out has empty ones."""
+        self.writer.require(settings)
+        book = self.checker.phrasebook
+        if self.is_patterns:
+            for graph in graphs:
+                facts = book.kept(graph.facts)
+                is_plain = rate and unworded(book, facts)[1]
+                progress(len(graph.facts))
+                yield [
+                    Description(text_of(book, facts, at), 1.0, is_plain) for at in range(settings.n)
+                ]
+            return
+
+        def has_words(graph: Graph) -> bool:
+            return any(part.facts for part in parted(book, graph.facts))
+
+        behind, ahead = tee(Graph(book.kept(graph.facts)) for graph in graphs)
+        sets = self._by_model(filter(has_words, ahead), settings, done, progress, rate)
+        for graph in behind:
+            yield next(sets) if has_words(graph) else [Description("", None, False)] * settings.n
+
+    def _by_model(
+        self, graphs: Iterator[Graph], settings: Settings, done: int, progress: Progress, rate: bool
+    ) -> Iterator[list[Description]]:
         if self.is_guarded(settings.strategy):
             yield from self._guarded(graphs, settings, progress)
             return
         for graph, texts in self._unguarded(graphs, settings, done, progress):
             rated = [v.faithfulness for v in self.checker([graph], [texts])[0]] if rate else []
-            plain = any(map(is_qualified, graph.facts))
+            plain = parted(self.checker.phrasebook, graph.facts)[1] != graph
             yield [Description(t, rounded(f), plain) for t, f in zip_longest(texts, rated)]
 
     def _split(self, graph: Graph) -> list[list[Graph]]:
-        """No model has learned qualifiers, so such facts come last, in plain sentences."""
-        usual = Graph(tuple(fact for fact in graph.facts if not is_qualified(fact)))
+        """The user's whole sentences come first, and facts with qualifiers last."""
+        own, usual, qualified = parted(self.checker.phrasebook, graph.facts)
         paragraphs = self.writer.split(usual) if usual.facts else [[]]
-        if qualified := tuple(filter(is_qualified, graph.facts)):
-            paragraphs[-1].append(Graph(qualified))
+        paragraphs[0][:0] = [own] * bool(own.facts)
+        paragraphs[-1] += [qualified] * bool(qualified.facts)
         return paragraphs
 
     def _guarded(
@@ -184,12 +242,12 @@ class Describer:
         self, pieces: list[Graph], settings: Settings, position: int, progress: Progress
     ) -> Iterator[list[Text]]:
         phrasebook = self.checker.phrasebook
-        usual = [at for at, piece in enumerate(pieces) if not is_qualified(piece.facts[0])]
-        worded = [phrasebook.for_model(pieces[at]) for at in usual]
+        usual = [at for at, piece in enumerate(pieces) if not is_fixed(phrasebook, piece)]
+        worded = [for_model(phrasebook, pieces[at]) for at in usual]
         steps, ready = self.writer.generate(worded, settings, position), dict[int, list[Text]]()
         for at, piece in enumerate(pieces):
-            if is_qualified(piece.facts[0]):
-                ready[at] = [Text(" ".join(phrasebook.sentences(piece.facts)), 0, [])] * settings.n
+            if is_fixed(phrasebook, piece):
+                ready[at] = [Text(text_of(phrasebook, piece.facts), 0, [])] * settings.n
                 progress(len(piece.facts))
             while at not in ready:
                 ready |= (step := {usual[index]: texts for index, texts in next(steps)})
@@ -206,16 +264,17 @@ def _joined(paragraphs: list[list[Draft]]) -> Draft:
 
 
 def _graphs(
-    given: Any, done: int, subject_column: str | None = None, **choice: Any
+    given: Any, done: int, slots: frozenset[str], subject_column: str | None = None, **choice: Any
 ) -> Iterator[Graph]:
     """All that is wanted of each Python object, as one graph."""
-    if is_library_graph(given):
-        records = read_graphs(given, subject_column=subject_column, **choice)
-        return (Graph.of(record.triples) for record in records)
     selection = Selection(**choice)
+    if is_library_graph(given):
+        whole, records = opened_input(given, subject_column=subject_column, **choice)
+        whole.slots = slots
+        return map(Graph.of_record, records)
 
     def graph_of(graph: object, where: str) -> Graph:
-        reading = Reading(where, subject_column=subject_column, selection=selection)
+        reading = Reading(where, subject_column=subject_column, selection=selection, slots=slots)
         records = reading.complete(object_records(graph, reading, one_graph=math.inf))
         triples = [triple for record in records for triple in record.triples]
         reading.require_room(len(triples), where)

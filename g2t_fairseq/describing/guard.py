@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.policy import Policy
@@ -12,6 +13,8 @@ from g2t_fairseq.faithfulness.checker import Checker
 from g2t_fairseq.faithfulness.exactness import inexact_names
 from g2t_fairseq.faithfulness.verdict import Verdict
 from g2t_fairseq.planning.house_style import shape_of
+from g2t_fairseq.wording.patterns import said
+from g2t_fairseq.wording.rewording import for_model, ignored, is_fixed, reworded
 
 
 class Guard:
@@ -20,10 +23,16 @@ class Guard:
     def __init__(self, graph: Graph, checker: Checker, policy: Policy) -> None:
         self.graph, self.policy, self._phrasebook = graph, policy, checker.phrasebook
         self._checker = replace(checker, own_words=frozenset(policy.own_words or ()))
-        self.worded = self._phrasebook.for_model(graph)  # what the writer reads
+        self._reworded = partial(reworded, self._phrasebook)
+        self.worded = for_model(self._phrasebook, graph)  # what the writer reads
         self._originals: dict[Triple, list[Triple]] = {}
         for fact in graph.facts:
-            self._originals.setdefault(self._phrasebook.reworded(fact), []).append(fact)
+            self._originals.setdefault(self._reworded(fact), []).append(fact)
+
+    @property
+    def is_fixed(self) -> bool:
+        """Whether the pattern writer must say all of it."""
+        return is_fixed(self._phrasebook, self.graph)
 
     def checked(self, draft: Draft) -> Draft:
         """The draft with its failed sentences marked. Plain ones are true by construction."""
@@ -42,11 +51,11 @@ class Guard:
         return Draft(sentences, draft.sureness, facts, verdict.faithfulness)
 
     def plain(self, facts: Iterable[Triple]) -> list[Sentence]:
-        """Plain sentences for facts as the writer reads them."""
-        said = self._phrasebook.sentences(f for fact in facts for f in self._originals[fact])
+        """The pattern writer's sentences for facts as the writer reads them."""
+        originals = [original for fact in facts for original in self._originals[fact]]
         return [
-            Sentence(f"{text} ", tuple(dict.fromkeys(map(self._phrasebook.reworded, of))), None)
-            for text, of in said.items()
+            Sentence(f"{text} ", tuple(dict.fromkeys(map(self._reworded, of))), None)
+            for text, of in said(self._phrasebook, originals, self.graph.facts)
         ]
 
     def plain_draft(self) -> Draft:
@@ -58,12 +67,12 @@ class Guard:
         if not (shapes := self.policy.own_sentences):
             return verdict
         known = (s.facts for s in draft.sentences if shape_of(s.text, s.facts) in shapes)
-        said = {fact for facts in known for worded in facts for fact in self._originals[worded]}
-        stated = [max(p, f in said) for f, p in zip(self.graph.facts, verdict.stated, strict=True)]
+        shown = {fact for facts in known for worded in facts for fact in self._originals[worded]}
+        stated = [max(p, f in shown) for f, p in zip(self.graph.facts, verdict.stated, strict=True)]
         findings = [
             found
             for found in verdict.findings
-            if found["kind"] != "misstatement" or tuple(found["triple"]) not in said
+            if found["kind"] != "misstatement" or tuple(found["triple"]) not in shown
         ]
         return Verdict.of(findings, stated, verdict.says_more)._replace(suspects=verdict.suspects)
 
@@ -77,7 +86,7 @@ class Guard:
         places += [max(len(text) - 1, 0)] * (not is_finished(text))
         facts = [tuple(found["triple"]) for found in findings if "span" not in found]
         facts += [f for f, p in zip(self.graph.facts, verdict.stated, strict=True) if p < 1 - doubt]
-        facts += self._phrasebook.ignored(self.graph, text)
+        facts += ignored(self._phrasebook, self.graph, text)
         inexact = inexact_names(self.worded, text) if doubt < 1 else []
         found = {fact for fact in self.worded.facts if fact[0] in inexact or fact[2] in inexact}
-        return found | set(map(self._phrasebook.reworded, facts)), places
+        return found | set(map(self._reworded, facts)), places

@@ -4,7 +4,6 @@ from collections.abc import Callable, Generator, Sequence
 from itertools import cycle, islice
 from statistics import fmean
 
-from g2t_fairseq.core.graph import is_qualified
 from g2t_fairseq.core.record import Triple
 from g2t_fairseq.core.settings import Settings
 from g2t_fairseq.core.text import tokenise
@@ -26,7 +25,7 @@ _POINT = 0.01  # nats a token, for each point of `coherence_weight`
 def described(guard: Guard, planner: Planner, settings: Settings) -> Job:
     """`settings.n` texts, the best first, each of which has passed the guard as it stands."""
     n, policy, facts = settings.n, guard.policy, guard.worded.facts
-    if any(map(is_qualified, guard.graph.facts)):
+    if guard.is_fixed:
         yield []
         return [guard.plain_draft()] * n
     plans = list(islice(cycle(planner(facts)), n * policy.drafts if n > 1 else 1))

@@ -1,6 +1,7 @@
 """Choosing an English article once the word after it is known."""
 
 import re
+from functools import lru_cache
 from typing import Any
 
 import inflect
@@ -13,6 +14,11 @@ GRAMMAR: Any = inflect.engine()
 def indefinite(phrase: str) -> str:
     """ "a" or "an", by how the phrase is spoken."""
     word = re.findall(r"\d+(?:,\d{3})*|[^\W\d_]+|$", phrase[:30])[0]
+    return _before_word(word)
+
+
+@lru_cache(maxsize=1 << 14)
+def _before_word(word: str) -> str:
     if word[:1].isdecimal():
         is_year = re.fullmatch(r"1[1-9]\d\d", word)  # eighteen hundred
         word = GRAMMAR.number_to_words(int(word[:2] if is_year else word.replace(",", "")))

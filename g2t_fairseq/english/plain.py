@@ -1,8 +1,4 @@
-"""Plain sentences, which say one fact in its own words and so are true by construction.
-
-The learned checker was trained on these sentences as its claims, so a change here calls for a new
-run of benchmarks/quality/checker.py.
-"""
+"""The clause that a predicate's own words make, by the rules of English grammar."""
 
 import re
 
@@ -39,8 +35,6 @@ def plain_frame(predicate: str, obj: str, is_list: bool) -> str:
     predicate = predicate.replace("{", "(").replace("}", ")")
     if meaning.type == "truth":
         return _boolean(SUBJECT, predicate, meaning.value == "true")
-    if predicate in IS_A:
-        return f"{SUBJECT} is {OBJECT}"
     look = obj  # by which `wording` tells a count or a date
     if meaning.type == "date":
         look = "2000-01-01" if meaning.precision in ("day", "time") else "2000"
@@ -64,7 +58,8 @@ def plain_frame(predicate: str, obj: str, is_list: bool) -> str:
         return f"For {SUBJECT}, “{predicate}” is {OBJECT}"
     if use is not Use.VERB:
         words = re.sub(r"^(?:an?|the) ", "", words)
-    if use is Use.COUNT and not is_list:
+    is_word = len(words.rpartition(" ")[2]) > 3  # and not the "pos" of a position
+    if use is Use.COUNT and not is_list and meaning.type != "date" and is_word:
         return f"{SUBJECT} has {OBJECT} {words}"
     if use in (Use.VERB, Use.PASSIVE):
         return f"{SUBJECT} {words} {OBJECT}" + ", among others" * meaning.partial
@@ -77,7 +72,8 @@ def plain_frame(predicate: str, obj: str, is_list: bool) -> str:
         words = words if is_plural(words) else GRAMMAR.plural_noun(words)
         return f"The {words} of {SUBJECT} {'include' if meaning.partial else 'are'} {OBJECT}"
     verb = "include" if use is Use.PLURAL else "includes" if meaning.partial else "is"
-    if meaning.type == "number" and is_plural(words) and not meaning.partial:
+    is_amounts = is_word and is_plural(words) and " of " not in words
+    if meaning.type in ("number", "coordinates") and is_amounts and not meaning.partial:
         verb = "are"
     return f"The {words} of {SUBJECT} {verb} {OBJECT}"
 
@@ -95,18 +91,11 @@ def listed(values: list[str]) -> str:
 
 def finished(clause: str) -> str:
     """With a full stop. A name at its start keeps its own case."""
-    return clause if clause.endswith((".", "!", "?")) else f"{clause}."
+    return clause if clause.endswith((".", "!", "?")) else f"{clause.rstrip(',;')}."
 
 
 def _in_lower_case(predicate: str) -> str:
     return re.sub(r"\b[A-Z][a-z]+\b", lambda word: word[0].lower(), predicate)
-
-
-def with_article(kind: str) -> str:
-    """As after "is"."""
-    if re.match(r"(?i)(?:an?|the) ", kind):
-        return kind
-    return f"{indefinite(kind)} {kind}"
 
 
 def _boolean(subject: str, predicate: str, truth: bool) -> str:

@@ -18,7 +18,7 @@ _STATE = re.compile(
     r"|level|tier|mode|method|result|outcome|role|availability|frequency|visibility)$"
 )
 _CONSTANT = re.compile(r"(?=.{5})(?:[A-Z]*[AEIOUY][A-Z]*(?: |$))+|[A-Za-z][a-z]+(?:[A-Z][a-z]+)+")
-_SPANS = ("year", "month", "week", "day", "hour", "minute", "second")
+SPANS = ("year", "month", "week", "day", "hour", "minute", "second")
 _DATE_BOUNDS = {"less than": "before", "more than": "after", "at most": "by", "at least": "from"}
 
 
@@ -50,9 +50,7 @@ def plain_value(predicate: str, obj: str) -> str:
     if meaning.type == "date" and meaning.precision not in ("century", "decade"):
         return _date(meaning)
     if meaning.type == "duration" and (parts := DURATION.fullmatch(meaning.value)):
-        spans = [
-            (n, span) for n, span in zip(parts.groups(), _SPANS, strict=True) if n and n != "0"
-        ]
+        spans = [(n, span) for n, span in zip(parts.groups(), SPANS, strict=True) if n and n != "0"]
         return " ".join(f"{n} {GRAMMAR.plural_noun(span, n)}" for n, span in spans) or "0 seconds"
     if meaning.type == "coordinates":
         return meaning.value

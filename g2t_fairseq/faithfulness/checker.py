@@ -1,19 +1,21 @@
 """The one call through which every text is checked."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.language import ENGLISH, guess_language, language_code
-from g2t_fairseq.core.settings import CHECKERS
-from g2t_fairseq.english.mentions import words_of
+from g2t_fairseq.core.settings import CHECKERS, Settings
+from g2t_fairseq.english.mentions import keys_of, words_of
 from g2t_fairseq.faithfulness.rules import NameRules
 from g2t_fairseq.faithfulness.verdict import UNREAD, Case, Finding, Verdict
 from g2t_fairseq.storage.cache import sha256_of
 from g2t_fairseq.storage.shipped import CHECKER
-from g2t_fairseq.wording.phrasebook import Phrasebook
+from g2t_fairseq.wording.patterns import text_of
+from g2t_fairseq.wording.phrasebook import EMPTY, Phrasebook
+from g2t_fairseq.wording.rewording import reworded
 
 _MANY = 100  # graphs, from which a terminal gets a progress bar
 _TELLING = 2000  # characters that are enough to know a language by
@@ -27,7 +29,7 @@ class Checker:
     """
 
     name: str = "model"
-    phrasebook: Phrasebook = field(default_factory=Phrasebook)
+    phrasebook: Phrasebook = EMPTY
     language: str | None = None
     own_words: frozenset[str] = frozenset()  # which need no support from the graph
 
@@ -62,14 +64,17 @@ class Checker:
         return [list(self._verdicts(graph, of_graph)) for graph, of_graph in pairs]
 
     def _verdicts(self, graph: Graph, texts: Sequence[str]) -> Iterator[Verdict]:
-        originals = {self.phrasebook.reworded(fact): fact for fact in graph.facts}
-        rules = NameRules(list(originals), self.own_words)
-        plain = " ".join(self.phrasebook.sentences(graph.facts))
+        book = self.phrasebook
+        graph = Graph(book.kept(graph.facts))
+        originals = {reworded(book, fact): fact for fact in graph.facts}
+        known = (key for _, predicate, _ in graph.facts for key in keys_of(predicate))
+        rules = NameRules(list(originals), self.own_words.union(known))
+        patterns = {text_of(book, graph.facts, at) for at in range(max(len(texts), Settings.n))}
         for text in texts:
-            if not (graph.facts and self._reads(text, rules.known)):
-                yield UNREAD
-            elif text == plain:
+            if graph.facts and text in patterns:
                 yield Verdict.of([], [1.0] * len(graph.facts), 0)
+            elif not (graph.facts and self._reads(text, rules.known)):
+                yield UNREAD
             else:
                 findings = rules.findings(text)
                 for finding in findings:

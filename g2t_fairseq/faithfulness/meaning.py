@@ -1,13 +1,16 @@
 """Putting the learned checker's answers together with the findings of the rules."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 
 from g2t_fairseq.english.mentions import words_of
 from g2t_fairseq.faithfulness.learned.reader import Question, Reader
-from g2t_fairseq.faithfulness.passages import Passage, passages
+from g2t_fairseq.faithfulness.passages import passages
+from g2t_fairseq.faithfulness.verbatim import Span, pattern_sentences
 from g2t_fairseq.faithfulness.verdict import Case, Finding, Verdict
+from g2t_fairseq.wording.patterns import claim
 from g2t_fairseq.wording.phrasebook import Phrasebook
+from g2t_fairseq.wording.rewording import reworded
 
 # These flag about 8% of the true dev texts: see `benchmarks/quality/checker.py --split dev`.
 STATED = 0.1  # the probability from which a fact counts as stated
@@ -15,8 +18,6 @@ PARAPHRASED = 0.8  # the same, if the rules miss one of its names
 SAYS_MORE = 0.8
 HARMLESS = 0.1  # under this probability of saying more, a foreign word such as "Wi-Fi" is let pass
 _FOREIGN = 0.5  # but in a model's draft such a word is false about as often as not
-
-Span = tuple[int, int]
 
 
 def verdict_on(case: Case, reader: Reader, phrasebook: Phrasebook, own: Collection[str]) -> Verdict:
@@ -26,17 +27,18 @@ def verdict_on(case: Case, reader: Reader, phrasebook: Phrasebook, own: Collecti
     by_words = [found for found in case.findings if "span" in found]
     marked = {at for found in by_words for at in range(*found["span"])}
     sure: set[int] = set()  # the places of plain sentences, which need no judging
-    for passage in passages(text, [*map(phrasebook.reworded, facts)]):
+    for passage in passages(text, [reworded(phrasebook, fact) for fact in facts]):
         read = passage.context + text[passage.start : passage.end]
         shift = passage.start - len(passage.context)
         unjudged = [(0, len(passage.context))]
         unjudged += [(w.start, w.end + 1) for w in words_of(read if own else "") if w.key in own]
-        for (first, last), indexes in _verbatim(case, phrasebook, passage):
+        indexes, span = {facts[at]: at for at in passage.facts}, (passage.start, passage.end)
+        for (first, last), said in pattern_sentences(phrasebook, text, span, [*indexes], facts):
             unjudged.append((first - shift, last - shift))
             sure.update(range(first, last))
-            for at in indexes:
-                stated[at] = 1.0
-        claims = [phrasebook.sentence(facts[at]) for at in passage.facts]
+            for fact in said:
+                stated[indexes[fact]] = 1.0
+        claims = [claim(phrasebook, facts[at]) for at in passage.facts]
         answer = reader.answer(Question(read, claims, unjudged))
         for at, probability in zip(passage.facts, answer.stated, strict=True):
             stated[at] = max(stated[at], probability)
@@ -72,19 +74,6 @@ def verdict_on(case: Case, reader: Reader, phrasebook: Phrasebook, own: Collecti
 
 def _sure(probability: float) -> Finding:
     return {"probability": round(probability, 2)}
-
-
-def _verbatim(
-    case: Case, phrasebook: Phrasebook, passage: Passage
-) -> Iterator[tuple[Span, list[int]]]:
-    """The passage's plain sentences, each with its facts."""
-    indexes = {case.graph.facts[at]: at for at in passage.facts}
-    for sentence, facts in phrasebook.sentences(indexes).items():
-        start = case.text.find(sentence, passage.start, passage.end)
-        end = start + len(sentence)
-        is_whole = start == passage.start or case.text[max(start - 2, 0) : start] in (". ", "\n\n")
-        if start >= 0 and is_whole and not case.text[end : end + 1].strip():
-            yield (start, end), [indexes[fact] for fact in facts]
 
 
 def _whole_words(text: str, span: Span, shift: int) -> Span:

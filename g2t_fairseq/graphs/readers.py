@@ -2,14 +2,15 @@
 
 import os
 import zipfile
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from g2t_fairseq.core import limits
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.record import Record
-from g2t_fairseq.graphs.entities.selection import Names, Selection
+from g2t_fairseq.graphs.entities.selection import CHOICES, Names, Selection
 from g2t_fairseq.graphs.formats.e2e import is_e2e, read_e2e
 from g2t_fairseq.graphs.formats.graphml import is_graphml, read_graphml
 from g2t_fairseq.graphs.formats.json_graphs import is_json, read_json_graphs
@@ -20,12 +21,14 @@ from g2t_fairseq.graphs.formats.rdf import is_rdf, is_rdf_xml, read_rdf, read_rd
 from g2t_fairseq.graphs.formats.rows import read_entity_rows
 from g2t_fairseq.graphs.formats.sheets import parquet_lines, workbook_lines
 from g2t_fairseq.graphs.formats.sparql import is_sparql_table, read_sparql_table
-from g2t_fairseq.graphs.formats.tables import HEADER_LINES
+from g2t_fairseq.graphs.formats.tables import HEADER_LINES, read_rows
 from g2t_fairseq.graphs.formats.triples import has_separators, is_table, read_table
 from g2t_fairseq.graphs.formats.webnlg import XML_START, read_xml
+from g2t_fairseq.graphs.originals import REVIEW, Originals
 from g2t_fairseq.graphs.reading import Reading
 from g2t_fairseq.storage.files import ENCODING, Source, opened, read_lines, suffix_of
 
+READING_OPTIONS = ("input_format", "encoding", "subject_column", "sheet", *CHOICES)
 _TABLES = (".csv", ".tsv")
 _BINARY = {".xlsx": workbook_lines, ".xlsm": workbook_lines, ".parquet": parquet_lines}
 _HEAD_WIDTH = 5_000  # characters of a line that are enough to know it by
@@ -104,14 +107,31 @@ def records_of(reading: Reading, encoding: str = ENCODING) -> Iterator[Record]:
         raise InputError("is in a format that is not read; save it as .xlsx or CSV", reading.name)
     if reading.sheet is not None and _BINARY.get(suffix) is not workbook_lines:
         raise InputError("--sheet needs an Excel workbook", reading.name)
-    if suffix not in _BINARY:
-        yield from records_in(read_lines(reading.source, encoding), reading)
+    yield from records_in(_lines_of(reading, encoding), reading)
+
+
+def _lines_of(reading: Reading, encoding: str) -> Iterator[str]:
+    if not (lines_in := _BINARY.get(suffix_of(reading.source))):
+        yield from read_lines(reading.source, encoding)
         return
     try:
         with opened(reading.source) as stream:
-            yield from records_in(_BINARY[suffix](stream, reading), reading)
+            yield from lines_in(stream, reading)
     except OSError as error:
         raise InputError(error.strerror or str(error), reading.name) from None
+
+
+def stored_rows(source: Source) -> Originals:
+    """The rows of a sheet as they stand, with no thought of what they mean."""
+    reading = Reading(source, originals=(originals := Originals()))
+    lines = _lines_of(reading, ENCODING)
+    if suffix_of(source) in _BINARY:
+        deque(lines, maxlen=0)
+        return originals
+    head = list(islice(lines, HEADER_LINES))
+    if REVIEW in "".join(head).lower():  # or else it is no sheet of ours, and may be anything
+        deque(read_rows(chain(head, lines), reading)[1], maxlen=0)
+    return originals
 
 
 def read_graphs(
@@ -131,9 +151,22 @@ def read_graphs(
 
     Unless `input_format` is given, it is told from the file's name and its first lines.
     """
-    selection = Selection(entity, max_facts, include, exclude)
+    choice = {"entity": entity, "max_facts": max_facts, "include": include, "exclude": exclude}
+    return opened_input(source, input_format, encoding, subject_column, sheet, **choice)[1]
+
+
+def opened_input(
+    source: Source | Any,
+    input_format: str | None = None,
+    encoding: str = ENCODING,
+    subject_column: str | None = None,
+    sheet: str | None = None,
+    **choice: Any,
+) -> tuple[Reading, Iterator[Record]]:
+    """The same with their `Reading`, which may be changed until the first record is taken."""
+    selection = Selection(**choice)
     if isinstance(source, str | os.PathLike | zipfile.Path):
         reading = Reading(source, input_format, subject_column, selection, sheet=sheet)
-        return records_of(reading, encoding)
+        return reading, records_of(reading, encoding)
     reading = Reading(f"the {type(source).__name__}", input_format, subject_column, selection)
-    return reading.finished(object_records(source, reading))
+    return reading, reading.finished(object_records(source, reading))

@@ -26,6 +26,7 @@ from g2t_fairseq.core.values.columns import MISSING
 from g2t_fairseq.core.values.value import Value, rewritten
 from g2t_fairseq.graphs.entities.ranking import most_telling
 from g2t_fairseq.graphs.entities.selection import Selection
+from g2t_fairseq.graphs.originals import Originals
 from g2t_fairseq.storage.files import Source, name_of, place
 
 _LISTED = 100  # rows that are passed over; further ones are only counted
@@ -60,6 +61,10 @@ class Reading:
     warn: Callable[[str], object] = _log_warning
     sheet: str | None = None
     note: Callable[[str], object] = _log_note  # says how the input was understood
+    slots: frozenset[str] = frozenset()  # a table gives these as facts, even its ids and names
+    originals: Originals | None = None  # takes a table's rows, if they are to be written out
+    is_thinned: bool = False  # far into a table, only rows of a new shape are wanted
+    columns: list[str] = field(default_factory=list)  # a table's, once it has been read through
     _passed_over: int = 0
     _left_out: Counter[str] = field(default_factory=Counter)
     _first_left_out: str = ""
@@ -76,11 +81,19 @@ class Reading:
     def leave_out(self, why: str, where: str) -> None:
         """Count a fact that cannot be used, for the one warning at the end."""
         self._left_out[why] += 1
+        if why != _NO_VALUE:
+            self.remark(where, f"a value {why} is left out")
         self._first_left_out = self._first_left_out or where
+
+    def remark(self, where: str, words: str) -> None:
+        """Say what needs review in a row of a sheet."""
+        if self.originals:
+            self.originals.notes[where] = words
 
     def pass_over(self, where: str, why: str = "has no name") -> None:
         """Report a row or an object that gives no graph."""
         self._passed_over += 1
+        self.remark(where, f"the row {why}")
         if self._passed_over <= _LISTED:
             self.warn(f"{where}: passed over, since it {why}")
 

@@ -15,6 +15,7 @@ SHIPPED = {
     "compact-ru": _FOLDER / "ru.pt",
 }
 DEFAULT = "prose"
+PATTERNS = "patterns"  # the writer that has no file
 CHECKER = _FOLDER / "checker.safetensors"
 
 
@@ -23,7 +24,9 @@ def model_file(model: FilePath) -> Path:
     if os.path.isfile(model):
         return Path(model)
     if os.fspath(model) not in SHIPPED:
-        raise InputError(f"no such checkpoint; the shipped models are {', '.join(SHIPPED)}", model)
+        names = ", ".join(SHIPPED)
+        cause = "has no weights" if model == PATTERNS else "no such checkpoint"
+        raise InputError(f"{cause}; the shipped models with weights are {names}", model)
     return SHIPPED[os.fspath(model)]
 
 

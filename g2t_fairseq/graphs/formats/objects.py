@@ -12,12 +12,14 @@ from g2t_fairseq.core.record import PARTS, Record, is_missing, text_of
 from g2t_fairseq.graphs.entities.network import BLANK, ONE_GRAPH, Literal, Term
 from g2t_fairseq.graphs.entities.property_graph import PropertyGraph, relation_of
 from g2t_fairseq.graphs.entities.rdf_network import RdfNetwork
-from g2t_fairseq.graphs.formats.rows import Cell, entity_records
+from g2t_fairseq.graphs.entities.table import Cell
+from g2t_fairseq.graphs.formats.rows import entity_records
 from g2t_fairseq.graphs.formats.tables import triple_columns
 from g2t_fairseq.graphs.formats.triples import graphs_of, joined_with_unit
 from g2t_fairseq.graphs.reading import Reading
 
 UNDIRECTED = "its edges have no direction"
+_ARROW = {"i": "int64", "u": "uint64", "f": "float64", "b": "bool"}  # by NumPy's kinds of types
 
 
 def _is_a(graph: object, library: str, name: str) -> bool:
@@ -97,6 +99,11 @@ def _of_frame(frame: Any, reading: Reading) -> Iterator[Record]:
     if not header:
         return iter(())
     if not parts or reading.input_format == "rows":
+        if originals := reading.originals:
+            originals.is_typed, originals.header_place = True, reading.name
+            originals.types = [_ARROW.get(kind.kind, "string") for kind in frame.dtypes]
+            for row in [(reading.name, header), *rows]:
+                originals.add(*row)
         texts = ((where, [_cell(value, reading, where) for value in row]) for where, row in rows)
         return entity_records(header, texts, reading, reading.name)
     key = next((n for n, name in enumerate(header) if name.lower() == "id"), None)

@@ -1,35 +1,29 @@
 """A table with an entity in each row and a predicate in each column."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain, count, islice
 from statistics import median_low
 
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.names import predicate_name
 from g2t_fairseq.core.record import Record
-from g2t_fairseq.core.text import tidy
 from g2t_fairseq.core.values.columns import MISSING, Column, value_of
 from g2t_fairseq.core.values.headers import header_of
 from g2t_fairseq.core.values.units import units_of
-from g2t_fairseq.core.values.value import Value
-from g2t_fairseq.graphs.entities.measures import unit_columns, with_unit
-from g2t_fairseq.graphs.entities.subjects import NAME_KEYS, is_index, subject_columns
+from g2t_fairseq.graphs.entities.subjects import NAME_KEYS
+from g2t_fairseq.graphs.entities.table import Cell, Table, items_in
 from g2t_fairseq.graphs.formats import shops
 from g2t_fairseq.graphs.formats.tables import (
     HEADER_LINES,
     Row,
     read_rows,
     under_header,
-    without_markup,
 )
 from g2t_fairseq.graphs.reading import Reading, literal
 from g2t_fairseq.storage.spool import spooled
 
-Cell = str | tuple[str, ...]  # a DataFrame's may hold a list
 _CHUNK = 2000  # rows that are in memory at once
-_IRI = re.compile(r"<?https?://\S+")
+_THINNED = 20_000  # rows after which a thinned reading begins to pass over some
 
 
 def has_data(cells: Iterable[str]) -> bool:
@@ -74,6 +68,8 @@ def rows_under_header(first: list[Row], rest: Iterable[Row], reading: Reading) -
         sum(map(bool, cells)) > 1 and not cells[0].startswith("# ") for _, cells in first[:index]
     ):
         reading.warn(f"{where}: taken as the header, and the lines above as titles")
+    if reading.originals:
+        reading.originals.header_place = where
     rows = under_header(header, chain(first[index + 1 :], rest))
     below = first[index + 1][1] if first[index + 1 :] else []
     if any(below) and all(units_of(cell.strip("[]")) or cell in MISSING for cell in below):
@@ -105,111 +101,27 @@ def entity_records(
     """The records of such rows. They are read twice, since a type is that of a whole column."""
     columns, rest = [Column(predicate_name(name)) for name in header], iter(rows)
 
-    def chunks() -> Iterator[list[tuple[str, list[Cell]]]]:
+    shapes, numbers = set[tuple[bool, ...]](), count()
+
+    def is_wanted(cells: Sequence[Cell]) -> bool:
+        is_early, shape = next(numbers) < _THINNED, tuple(map(bool, cells))
+        is_new = shape not in shapes and len(shapes) < _THINNED
+        shapes.update([shape] * is_new)
+        return is_early or is_new
+
+    def chunks() -> Iterator[list[tuple[str, Sequence[Cell]]]]:
         while chunk := [
-            (at, [*c, *[""] * (len(header) - len(c))]) for at, c in islice(rest, _CHUNK)
+            (at, c if len(c) == len(header) else [*c, *[""] * (len(header) - len(c))])
+            for at, c in islice(rest, _CHUNK)
         ]:
             for column, cells in zip(
                 columns, zip(*(c for _, c in chunk), strict=True), strict=True
             ):
-                column.see(chain.from_iterable(map(_items, set(cells))))
-            yield chunk
+                column.see(chain.from_iterable(map(items_in, set(cells))))
+            yield [row for row in chunk if is_wanted(row[1])] if reading.is_thinned else chunk
 
     seen = spooled(chunks())
     if first := next(seen, None):
-        table = _Table(header, columns, [cells for _, cells in first], reading, place)
+        table = Table(header, columns, [cells for _, cells in first], reading, place)
         for where, cells in chain(first, chain.from_iterable(seen)):
             yield from table.records(cells, where)
-
-
-def _items(cell: Cell) -> tuple[str, ...]:
-    return (cell,) if isinstance(cell, str) else cell
-
-
-class _Table:
-    """What each column is for. One called id gives the record's id, and no fact."""
-
-    def __init__(
-        self,
-        header: list[str],
-        columns: list[Column],
-        rows: list[list[Cell]],
-        reading: Reading,
-        place: str,
-    ) -> None:
-        self.header, self.columns, self.reading = header, columns, reading
-        self.subjects = self._subjects(rows, place)
-        names = [predicate_name(name).lower() for name in header]
-        others = [at for at in range(len(header)) if at not in self.subjects]
-        others = [
-            at
-            for at in others
-            if at > self.subjects[0] or not is_index(header[at], [r[at] for r in rows])
-        ]
-        ids = [at for at in others if names[at] == "id"]
-        ids += [at for at in others[:1] if at < self.subjects[0] and names[at].endswith(" id")]
-        ids = [at for at in ids if names[at] == "id" or len({r[at] for r in rows}) == len(rows)]
-        self.id, self.units = next(iter(ids), None), unit_columns(header, columns)
-        self.facts = [at for at in others if at != self.id and at not in self.units.values()]
-        if self.id is not None and not reading.selection.kept([(header[self.id], "")]):
-            self.id = None
-        self.value = lru_cache(1 << 14)(self._value)
-        for name, column in zip(header, columns, strict=True):
-            if name:  # so that --exclude may name a column that is empty
-                reading.selection.allows(name)
-            if cause := column.doubt:
-                reading.warn(f"{place}: the values under {name} stay as they are, since {cause}")
-
-    def _subjects(self, rows: list[list[Cell]], place: str) -> list[int]:
-        names, asked = [name.lower() for name in self.header], self.reading.subject_column
-        if asked is None:
-            found = subject_columns(self.header, self.columns, rows)
-            taken = " and ".join(self.header[at] or f"column {at + 1}" for at in found)
-            self.reading.note(
-                f"{place}: each row is named by {taken}; --subject-column chooses another"
-            )
-            return found
-        if asked.strip().lower() not in names:
-            raise InputError(
-                f"no column {asked}; there are {', '.join(filter(None, names))}", place
-            )
-        return [names.index(asked.strip().lower())]
-
-    def _value(self, at: int, cell: str, unit: str) -> str:
-        if _IRI.fullmatch(cell):
-            return cell
-        value: Value = self.columns[at].read(tidy(without_markup(cell)))
-        return literal(with_unit(value, unit))
-
-    def records(self, cells: list[Cell], where: str) -> Iterator[Record]:
-        reading, header = self.reading, self.header
-        parts = (part for at in self.subjects for part in _items(cells[at]) if part not in MISSING)
-        if not (name := tidy(" ".join(parts))):
-            reading.pass_over(where)
-            return
-        is_sum = name.lower() in ("total", "totals", "sum", "grand total")
-        if is_sum and all(cells[at] in MISSING or self.columns[at].is_number for at in self.facts):
-            reading.pass_over(where, "is a sum")
-            return
-        subject, facts = name if _IRI.fullmatch(name) else literal(name), []
-        for at in self.facts:
-            unit = "".join(_items(cells[self.units[at]])) if at in self.units else ""
-            unit = "" if unit in MISSING or unit == "NA" else unit
-            for cell in _items(cells[at]):
-                if self.columns[at].is_missing(cell):
-                    continue
-                if header[at]:
-                    facts.append(
-                        reading.fact((subject, header[at], self.value(at, cell, unit)), where)
-                    )
-                else:
-                    reading.leave_out("in a column without a name", where)
-        wanted = list(filter(None, facts))
-        if not wanted and not reading.selection.entities:
-            reading.pass_over(where, "has no fact to describe")
-        fields = (
-            {"id": str(self.columns[self.id].read(str(cells[self.id])))}
-            if self.id is not None and cells[self.id]
-            else {}
-        )
-        yield from reading.records(fields, wanted, where)

@@ -11,6 +11,7 @@ from g2t_fairseq.core import limits
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.record import text_of, to_json
 from g2t_fairseq.core.text import tidy
+from g2t_fairseq.graphs.originals import Formatted
 from g2t_fairseq.graphs.reading import Reading
 
 
@@ -38,6 +39,9 @@ def workbook_lines(stream: IO[bytes], reading: Reading) -> Iterator[str]:
             limits.require_at_most(limits.SHEET_ROWS, number, "rows in a sheet", reading.name)
             last = max((at for at, cell in enumerate(row) if cell.value is not None), default=-1)
             limits.require_at_most(limits.COLUMNS, last + 1, "columns", reading.at(number))
+            if reading.originals and last >= 0:
+                reading.originals.is_typed = True
+                reading.originals.add(reading.at(number), list(map(_whole, row[: last + 1])))
             yield _line(map(_shown, row[: last + 1]))
     except InputError:
         raise
@@ -60,6 +64,11 @@ def _chosen(book: Any, reading: Reading) -> Any:
     if len(filled) > 1:
         raise InputError(f"has several sheets; choose among {names} with --sheet", reading.name)
     return (filled or book.worksheets)[0]
+
+
+def _whole(cell: Any) -> Any:
+    is_text = isinstance(cell.value, str | None)
+    return cell.value if is_text else Formatted(cell.value, cell.number_format, _shown(cell))
 
 
 def _shown(cell: Any) -> str:
@@ -98,9 +107,16 @@ def parquet_lines(stream: IO[bytes], reading: Reading) -> Iterator[str]:
         is_nested = any(pyarrow.types.is_nested(kind) for kind in file.schema_arrow.types)
         if not is_nested:
             yield _line(file.schema_arrow.names)
+        if originals := reading.originals:
+            originals.is_typed, originals.types = True, file.schema_arrow.types
+            originals.header_place = reading.at(0) * is_nested
+            originals.add(reading.at(0 if is_nested else 1), file.schema_arrow.names)
         unpacked = 0
         for batch in file.iter_batches(256, use_threads=False):
             _require_size(10 * size, unpacked := unpacked + batch.nbytes, reading)
+            if originals:
+                for row in zip(*(column.to_pylist() for column in batch.columns), strict=True):
+                    originals.add(reading.at(originals.count + (not is_nested)), row)
             if is_nested:
                 yield from (to_json(_plain(row)) for row in batch.to_pylist())
             else:

@@ -109,6 +109,8 @@ def separator_of(head: Sequence[str]) -> str:
 def _markdown_rows(lines: Iterable[str], reading: Reading) -> Iterator[Row]:
     for number, line in enumerate(lines, 1):
         if "|" in line and not RULE.fullmatch(line) and any(cells := markdown_cells(line)):
+            if reading.originals:
+                reading.originals.add(reading.at(number), cells)
             yield reading.at(number), cells
 
 
@@ -139,14 +141,16 @@ def _csv_rows(lines: Iterable[str], separator: str, reading: Reading) -> Iterato
 
     csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_CHARACTERS))
     reader = csv.reader(feed(), delimiter=separator, skipinitialspace=True)
-    where = reading.at(1)
+    where, originals = reading.at(1), reading.originals
     try:
-        for cells in reader:
+        for raw in reader:
             # Two stray quotes would swallow the rows between them.
-            if len(taken) > 1 and any(_holds_rows(c, separator, len(cells)) for c in cells):
+            if len(taken) > 1 and any(_holds_rows(c, separator, len(raw)) for c in raw):
                 raise csv.Error("a quoted value spans several lines that look like rows")
-            cells = [cell.strip() for cell in cells]
+            cells = list(map(str.strip, raw))
             if any(cells) and cells[0].lower() not in ("sep=", f"sep={separator}"):
+                if originals and not originals.is_typed:
+                    originals.add(where, raw)
                 yield where, cells
             taken.clear()
             where = reading.at(reader.line_num + 1)

@@ -1,0 +1,1 @@
+"""Drafting a wording for a user's data, which they then review."""

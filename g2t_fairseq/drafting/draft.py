@@ -1,0 +1,168 @@
+"""Writing the page that a user reviews: a sentence for each predicate, with an example."""
+
+import re
+import time
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from g2t_fairseq.core.errors import InputError
+from g2t_fairseq.core.language import ENGLISH
+from g2t_fairseq.core.record import Triple
+from g2t_fairseq.core.values.columns import value_of
+from g2t_fairseq.core.values.value import Value
+from g2t_fairseq.describing.describer import Describer
+from g2t_fairseq.drafting.advice import is_surname_first, questions, reason_to_leave_out
+from g2t_fairseq.drafting.harvest import harvested
+from g2t_fairseq.drafting.survey import Field, Survey
+from g2t_fairseq.english.plain import OBJECT
+from g2t_fairseq.english.values import has_header_unit, plain_value
+from g2t_fairseq.graphs.readers import opened_input
+from g2t_fairseq.storage.shipped import FilePath
+from g2t_fairseq.wording.clauses import context_of
+from g2t_fairseq.wording.file import FORMAT, LEAVE_OUT, wording_in
+from g2t_fairseq.wording.forms import Form, form_of
+from g2t_fairseq.wording.patterns import said
+from g2t_fairseq.wording.phrasebook import EMPTY
+from g2t_fairseq.wording.shipped import IS_IN
+from g2t_fairseq.wording.slots import renamed
+
+_HEAD = f"""\
+# Read each sentence with its example, and change what is wrong. Answer the lines with a "?".
+# {{subject}} is a row's name, and {{object}} is the value of the column before the "|".
+#   A sentence over several columns:   {{subject}} is a {{kind:lower}} in {{town}}.
+#   Formats:   {{price:,.0f}} {{share:.0%}} {{sales:millions}} {{artist:turned}} {{subject:title}}
+#   Words for a value:   size = XL | extra large
+#   Saying nothing of a column:   notes | {LEAVE_OUT}
+wording format | {FORMAT}
+"""
+_GROUP = 3  # predicates that the model is given at once
+_SECONDS = 60  # after which the model is asked no more
+_VALUE = 60  # characters in a value that may share a sentence
+_EXAMPLE = 200  # characters
+
+
+def draft_wording(
+    source: FilePath | Any, describer: Describer | None = None, **options: Any
+) -> str:
+    """The text of a wording file for a file, a DataFrame or a library's graph. The options are
+    those of `read_graphs`. Without a `describer`, the default model words the typical rows."""
+    reading, records = opened_input(source, **options)
+    reading.is_thinned = True
+    return drafted(Survey.of(records, reading.columns), describer or Describer())
+
+
+def drafted(survey: Survey, describer: Describer) -> str:
+    """The same, for an input that has been read."""
+    if describer.writer.language != ENGLISH:
+        raise InputError("a draft needs a model that writes English")
+    reasons = {name: reason_to_leave_out(field, survey) for name, field in survey.fields.items()}
+    fields = [field for name, field in survey.fields.items() if not reasons[name]]
+    if not fields:
+        reasons, fields = {}, list(survey.fields.values())
+    rows = {field.name: survey.typical([field.name])[0] for field in fields}
+    facts = {name: next(f for f in row if f[1] == name) for name, row in rows.items()}
+    forms = {name: form_of(EMPTY, *fact[1:]) for name, fact in facts.items()}
+    fields.sort(key=lambda field: forms[field.name].rank)
+    frames = {f.name: _frame(f, facts[f.name], forms[f.name], rows[f.name]) for f in fields}
+    plain = [f for f in fields if f.is_single and frames[f.name].count(OBJECT) == 1]
+    sentences = _by_model(
+        describer,
+        survey,
+        [
+            f
+            for f in plain
+            if not forms[f.name].cue
+            and forms[f.name].nesting < 0
+            and " lies at " not in frames[f.name]
+        ],
+        frames,
+    )
+    blocks = [_HEAD + _pronoun(survey)]
+    for field in fields:
+        names = next((names for names in sentences if field.name in names), (field.name,))
+        if names[0] != field.name:
+            continue
+        asked = [f"# ? {q}" for name in names for q in questions(survey.fields[name], forms[name])]
+        if len(names) > 1:
+            lines = _shown(" | ".join(sentences[names]), survey.typical(names)[0], names)
+        else:
+            lines = list(_lines(field, frames[field.name], rows[field.name], survey))
+        blocks.append("\n".join(asked + lines))
+    blocks += [
+        f"# ? Should {field.written} stay out? It is left out because {reasons[name]}.\n"
+        f"{field.written} | {LEAVE_OUT}\n#   Its values are like {next(iter(field.values)):.60}"
+        for name, field in survey.fields.items()
+        if reasons.get(name)
+    ]
+    return "\n\n".join(block.rstrip() for block in blocks) + "\n"
+
+
+def _pronoun(survey: Survey) -> str:
+    """People's pronouns are chosen row by row, so they need no line."""
+    shapes = ([form_of(EMPTY, *fact[1:]) for fact in row] for row in survey.rows)
+    if all(context_of(EMPTY, shape).pronoun == "it" for shape in shapes):
+        return '\n# If the rows are people, write "none" here.\npronoun | it\n'
+    return ""
+
+
+def _frame(field: Field, fact: Triple, form: Form, row: Sequence[Triple]) -> str:
+    """A line's own words must give a header's unit."""
+    context = context_of(EMPTY, [form_of(EMPTY, *other[1:]) for other in row])
+    frame = IS_IN if form.nesting >= 0 and context.is_place else form.frame
+    frame, value = frame.removesuffix(", among others"), value_of(*fact[1:])
+    if has_header_unit(*fact[1:]):
+        bare = Value("7", value.meaning._replace(value="7", bound=""))
+        frame = frame.replace(OBJECT, plain_value(field.name, bare).replace("7", OBJECT, 1))
+    if form.type == "date" and not form.is_day:
+        frame = frame.replace(f" on {OBJECT}", f" in {OBJECT}")
+    frame = re.sub(r'[|"]', "/", frame).replace(" #", " number ")
+    return frame.replace(OBJECT, "{object:turned}") if is_surname_first(field) else frame
+
+
+def _by_model(
+    describer: Describer, survey: Survey, fields: list[Field], frames: dict[str, str]
+) -> dict[tuple[str, ...], list[str]]:
+    """Only predicates that the same rows have share a sentence, so none needs a second line."""
+    together: dict[int, list[str]] = {}
+    for field in fields:
+        is_short = max(map(len, field.values)) < _VALUE and field.type != "address"
+        if is_short and field.name.lower() not in ("subject", "object"):
+            together.setdefault(field.presence, []).append(field.name)
+    groups = [
+        some[at : at + _GROUP] for some in together.values() for at in range(0, len(some), _GROUP)
+    ]
+    slots = {str(at): survey.fields[name].written for at, name in enumerate(frames)}
+    chosen: dict[tuple[str, ...], list[str]] = {}
+    end = time.monotonic() + _SECONDS
+    for group in groups:
+        if len(group) < 2 or describer.is_patterns or time.monotonic() > end:
+            continue
+        rows = [[fact for fact in row if fact[1] in group] for row in survey.typical(group)[:2]]
+        found: dict[tuple[str, ...], list[str]] = {}
+        for names, sentence in harvested(describer, rows, frames):
+            found.setdefault(names, []).append(renamed(sentence, slots) + ".")
+        if found:
+            names = max(found, key=lambda names: (len(names), len(found[names])))
+            chosen[names] = sorted(dict.fromkeys(found[names]), key=len)[:2]
+    return chosen
+
+
+def _lines(field: Field, frame: str, row: Sequence[Triple], survey: Survey) -> Iterator[str]:
+    if field.type != "truth":
+        yield from _shown(f"{field.written} | {frame}.", row, [field.name])
+        return
+    for truth in ("true", "false"):
+        value = next(v for v in field.values if v.meaning.type == "truth").having(value=truth)
+        fact = (row[0][0], field.name, value)
+        facts = (f for r in survey.rows for f in r if f[1] == field.name)
+        real = next((f for f in facts if value_of(*f[1:]).meaning.value == truth), fact)
+        line = f"{field.written} = {truth} | {_frame(field, fact, form_of(EMPTY, *fact[1:]), row)}."
+        yield from _shown(line, [real], [field.name])
+
+
+def _shown(line: str, row: Sequence[Triple], names: Sequence[str]) -> list[str]:
+    """The line, and what the pattern writer makes of it for a row."""
+    book, facts = wording_in([line], "the draft"), [fact for fact in row if fact[1] in names]
+    variants = range(len(book.lines[0].templates))
+    texts = (" ".join(s.text for s in said(book, facts, variant=at)) for at in variants)
+    return [line, *(f"#   {text[:_EXAMPLE]}{'…' * (len(text) > _EXAMPLE)}" for text in texts)]

@@ -1,0 +1,89 @@
+"""What the graphs of an input show of each predicate."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from g2t_fairseq.core import limits
+from g2t_fairseq.core.graph import Graph
+from g2t_fairseq.core.names import predicate_name, without_syntax
+from g2t_fairseq.core.record import Record, Triple
+from g2t_fairseq.core.values.columns import value_of
+from g2t_fairseq.core.values.value import Value
+from g2t_fairseq.wording.patterns import by_subject
+
+_VALUES = 200  # distinct ones that are remembered
+_ROWS = 500  # that are kept as examples, besides the first for each predicate
+
+
+@dataclass
+class Field:
+    """One predicate."""
+
+    name: str
+    written: str  # as a wording file spells it
+    values: Counter[Value] = field(default_factory=Counter)
+    presence: int = 0  # a hash of the rows that have it
+    count: int = 0
+    is_single: bool = True  # no subject has two values, or one with qualifiers
+
+    @property
+    def type(self) -> str:
+        """The commonest type among its values."""
+        return Counter(value.meaning.type for value in self.values).most_common(1)[0][0]
+
+
+@dataclass
+class Survey:
+    """A row is all the facts of one subject."""
+
+    fields: dict[str, Field] = field(default_factory=dict)
+    rows: list[list[Triple]] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, records: Iterable[Record], columns: Sequence[str]) -> "Survey":
+        """It keeps little, however long the input is. `columns` fills with a table's header."""
+        survey, number = cls(), 0
+        for record in records:
+            for _, term, _ in record.triples:
+                if (name := predicate_name(term)) not in survey.fields:
+                    is_plain = without_syntax(term) == term and "/" not in term
+                    survey.fields[name] = Field(name, term if is_plain else without_syntax(name))
+            limits.require_at_most(limits.COLUMNS, len(survey.fields), "predicates", record.where)
+            for row in by_subject(Graph.of_record(record).facts).values():
+                survey._see(row, number := number + 1)
+        order = {predicate_name(column): at for at, column in enumerate(columns)}
+        survey.fields = dict(sorted(survey.fields.items(), key=lambda item: order.get(item[0], 0)))
+        return survey
+
+    def _see(self, row: list[Triple], number: int) -> None:
+        seen, is_new = set(), False
+        for _, name, obj in row:
+            found, value = self.fields[name], value_of(name, obj)
+            is_new |= not found.count or (value not in found.values and len(found.values) < 3)
+            if len(found.values) < _VALUES or value in found.values:
+                found.values[value] += 1
+            found.is_single &= name not in seen and not value.meaning.qualifiers
+            found.presence, found.count = hash((found.presence, number)), found.count + 1
+            seen.add(name)
+        if is_new or len(self.rows) < _ROWS:
+            self.rows.append(row)
+
+    def typical(self, names: Iterable[str]) -> list[list[Triple]]:
+        """The rows that have all these predicates: first those with the commonest types, and among
+        them those whose values differ, so that each can be told in a text."""
+        types = {name: self.fields[name].type for name in names}
+
+        def oddness(row: list[Triple]) -> tuple[int, int]:
+            values = [value_of(name, obj) for _, name, obj in row if name in types]
+            kinds = (
+                types[name] != value_of(name, obj).meaning.type
+                for _, name, obj in row
+                if name in types
+            )
+            dull = sum(value in ("0", "1", "0.0") for value in values)
+            return sum(kinds), len(values) + 1 - len({row[0][0], *map(str, values)}) + dull
+
+        return sorted(
+            (r for r in self.rows if types.keys() <= {fact[1] for fact in r}), key=oddness
+        )

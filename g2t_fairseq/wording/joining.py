@@ -1,0 +1,128 @@
+"""From the clauses of one subject to English sentences, which name it once."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from g2t_fairseq.english.plain import SUBJECT, listed
+from g2t_fairseq.wording.clauses import Clause
+from g2t_fairseq.wording.shipped import NOUN
+
+_PRONOUNS = {"it": ("its", "it"), "he": ("his", "him"), "she": ("her", "her")}
+_NAME = r"\{subject(?::[^{}]*)?\}"
+_VERB = re.compile(rf"({_NAME}) (?!.*\{{subject)([a-z].*)")
+_KIND = re.compile(rf"{_NAME} (?:is|was) an? \{{[^{{}}]+\}}(?: [a-z]+)?")
+_HAS = re.compile(rf"({_NAME} ha[sd]) ((?:an?|the|no) .*|\{{.*)")
+_EVENT = re.compile(rf"({_NAME} (?:was )?[a-z]+) ((?:on|in|by) \{{[^{{}}]+\}})")
+_COORDINATES = re.compile(rf"({_NAME} \w+ at )l\w+itude [^|,]+\|\1(l\w+itude [^|,]+)")
+_MOST = 3  # clauses in a sentence
+
+
+def sentences_of(clauses: Sequence[Clause], pronoun: str, is_named: bool) -> list[Clause]:
+    """With `is_named`, an earlier sentence has named the subject."""
+    merged = list(_lists(_merged(clauses)))
+    if not is_named:
+        merged = _name_first(merged)
+    sentences: list[Clause] = []
+    count = 0
+    for clause in merged:
+        last = sentences[-1] if sentences else None
+        if last and last.is_simple and clause.is_simple and (text := _and(last, clause, pronoun)):
+            count += 1
+            is_open = pronoun == "none" and count < _MOST
+            sentences[-1] = Clause(text, last.facts + clause.facts, None, is_open)
+        else:
+            sentences.append(clause)
+            count = 1
+    return [
+        sentence._replace(text=_referring(sentence.text, pronoun)) if at or is_named else sentence
+        for at, sentence in enumerate(sentences)
+    ]
+
+
+def _merged(clauses: Sequence[Clause]) -> list[Clause]:
+    """ "is a museum in Lyon, France", and "was born on 3 May 1901 in Lyon"."""
+    merged: list[Clause] = []
+    events: dict[str, int] = {}
+    for clause in clauses:
+        last, event = merged[-1] if merged else None, _EVENT.fullmatch(clause.text)
+        at, slot = len(merged) - 1, clause.text[clause.text.rfind("{") :]
+        if last and clause.nesting > last.nesting >= 0:
+            text = f"{last.text}, {slot}"
+        elif last and clause.nesting == last.nesting >= 0:
+            text = f"{last.text} ({slot})"
+        elif last and clause.nesting >= 0 and _KIND.fullmatch(last.text):
+            text = f"{last.text} in {slot}"
+        elif last and (pair := _COORDINATES.fullmatch(f"{last.text}|{clause.text}")):
+            text, clause = f"{last.text} and {pair[2]}", clause._replace(is_simple=False)
+        elif event and clause.is_simple and event[1] in events and not clause.line:
+            at = events.pop(event[1])
+            text = f"{merged[at].text} {event[2]}"
+        else:
+            if event and clause.is_simple and not clause.line and not event[1].endswith(" is"):
+                events[event[1]] = len(merged)
+            merged.append(clause)
+            continue
+        is_simple = merged[at].is_simple and clause.is_simple
+        merged[at] = Clause(text, merged[at].facts + clause.facts, None, is_simple, clause.nesting)
+    return merged
+
+
+def _lists(clauses: Sequence[Clause]) -> Iterator[Clause]:
+    """ "has a length of 3, a width of 2 and 5 beds". Four make two pairs."""
+    at = 0
+    while at < len(clauses):
+        run: list[re.Match[str]] = []
+        for clause in clauses[at : at + _MOST + 2]:
+            has = _HAS.fullmatch(clause.text) if clause.is_simple else None
+            if not has or (run and has[1] != run[0][1]):
+                break
+            run.append(has)
+        run = run[: 2 if len(run) == _MOST + 1 else _MOST]
+        if len(run) > 1:
+            facts = tuple(fact for clause in clauses[at : at + len(run)] for fact in clause.facts)
+            yield Clause(f"{run[0][1]} {listed([has[2] for has in run])}", facts)
+        else:
+            yield clauses[at]
+        at += max(len(run), 1)
+
+
+def _name_first(clauses: list[Clause]) -> list[Clause]:
+    """A user's sentence may start with "It", and its row may lack the one that has the name."""
+    if not clauses or re.search(_NAME, clauses[0].text):
+        return clauses
+    if re.match(r"(?:It|He|She|Its|His|Her) ", clauses[0].text):
+        word, _, rest = clauses[0].text.partition(" ")
+        name = SUBJECT + "'s" * (word in ("Its", "His", "Her"))
+        return [clauses[0]._replace(text=f"{name} {rest}"), *clauses[1:]]
+    first = next((at for at, c in enumerate(clauses) if re.search(_NAME, c.text)), 0)
+    return [clauses[first], *clauses[:first], *clauses[first + 1 :]]
+
+
+def _and(first: Clause, second: Clause, pronoun: str) -> str:
+    """Two clauses as one, or "" if they cannot be."""
+    verb, noun = _VERB.fullmatch(second.text), NOUN.fullmatch(second.text)
+    if verb and _VERB.fullmatch(first.text):
+        if pronoun == "none" and first.text.count(" and ") == 1:
+            return f"{first.text.replace(' and ', ', ')} and {verb[2]}"
+        return f"{first.text}{',' * (', ' in first.text)} and {verb[2]}"
+    is_about_it = _VERB.fullmatch(first.text) or NOUN.fullmatch(first.text)
+    if pronoun == "none" or not is_about_it or not (verb or noun):
+        return ""
+    return f"{first.text}, and {_referring(second.text, pronoun, is_start=False)}"
+
+
+def _referring(text: str, pronoun: str, is_start: bool = True) -> str:
+    """With a pronoun for the name, where it can mean nothing else."""
+    noun = NOUN.fullmatch(text)
+    if pronoun == "none":
+        return f"{SUBJECT}'s {noun[1]} {noun[3]} {noun[4]}" if noun and noun[1] else text
+    owner, target = _PRONOUNS[pronoun]
+    if noun:
+        text = f"{owner} {noun[1] or noun[2]} {noun[3]} {noun[4]}"
+    elif rest := re.fullmatch(rf"{_NAME}(['’]s)? ([a-z].*)", text):
+        text = f"{owner if rest[1] else pronoun} {rest[2]}"
+    elif rest := re.fullmatch(rf"For {_NAME}, ([a-z].*)", text):
+        text = rest[1]
+    else:
+        return re.sub(rf"(?<=[a-z] ){_NAME}$", target, text)
+    return text[0].upper() + text[1:] if is_start else text

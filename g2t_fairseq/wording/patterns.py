@@ -1,0 +1,229 @@
+"""The pattern writer. It needs no model, and its texts are true by construction."""
+
+import re
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from math import lcm
+from typing import NamedTuple
+
+from g2t_fairseq.core.names import slot_key
+from g2t_fairseq.core.record import Triple
+from g2t_fairseq.core.values.columns import value_of
+from g2t_fairseq.english.articles import indefinite
+from g2t_fairseq.english.plain import finished
+from g2t_fairseq.wording.clauses import CONDITIONS, OWN, Clause, Context, clauses_of, context_of
+from g2t_fairseq.wording.formats import Slot, conditions, is_english, joined, recased, shown
+from g2t_fairseq.wording.forms import Form, form_of
+from g2t_fairseq.wording.joining import sentences_of
+from g2t_fairseq.wording.phrasebook import Phrasebook
+from g2t_fairseq.wording.slots import SLOT
+
+Shape = tuple[Form, ...]
+Filler = Callable[[Sequence[Triple]], str]
+_ARTICLE = re.compile(r"(?:^|(?<= ))(?:an?|An|^A) $")
+_CACHED = 100  # facts of a subject whose layout is kept
+
+
+class Said(NamedTuple):
+    """A sentence, and the facts that it says."""
+
+    text: str
+    facts: list[Triple]
+
+
+class _Sentence(NamedTuple):
+    pattern: str  # with {} for each of `fillers`
+    fillers: tuple[Filler, ...]
+    facts: tuple[int, ...]
+
+
+def text_of(book: Phrasebook, facts: Sequence[Triple], variant: int = 0) -> str:
+    """A graph's text. Each variant takes other alternatives, or else another order."""
+    return " ".join(
+        [
+            finished(pattern.format(*[fill(own) for fill in fillers]))
+            for own in by_subject(facts).values()
+            for pattern, fillers, _ in _layout_of(book, own, own, variant, False)
+        ]
+    )
+
+
+def said(
+    book: Phrasebook,
+    facts: Sequence[Triple],
+    whole: Sequence[Triple] = (),
+    is_named: bool = False,
+    variant: int = 0,
+) -> list[Said]:
+    """The sentences for some of the facts of a `whole` graph. With `is_named` they go on from a
+    sentence about the same subject."""
+    wholes = by_subject(whole)
+    return [
+        Said(_filled(sentence, own), [own[at] for at in sentence.facts])
+        for subject, own in by_subject(facts).items()
+        for sentence in _layout_of(book, own, wholes.get(subject, own), variant, is_named)
+    ]
+
+
+def claim(book: Phrasebook, fact: Triple) -> str:
+    """One fact as a sentence that stands alone."""
+    shape = (form_of(book, *fact[1:]),)
+    (clause,) = clauses_of(book, shape, Context("none", False, False), 0)
+    return _filled(_compiled(book, clause), [fact])
+
+
+def clauses(
+    book: Phrasebook, facts: Sequence[Triple], whole: Sequence[Triple] = ()
+) -> Iterator[tuple[Clause, Sequence[Triple]]]:
+    """Each clause before any is joined, with the facts that its indexes refer to."""
+    wholes = by_subject(whole)
+    for subject, own in by_subject(facts).items():
+        context = context_of(book, _shape(book, wholes.get(subject, own)))
+        yield from (
+            (c, own) for c in clauses_of(book, _shape(book, own), context, _offset(book, own))
+        )
+
+
+def values_in(book: Phrasebook, clause: Clause, facts: Sequence[Triple]) -> list[str]:
+    """What fills a clause's slots, but for the subject."""
+    slots = (slot[0] for slot in SLOT.finditer(clause.text))
+    fillers = zip(slots, _compiled(book, clause).fillers, strict=True)
+    return [fill(facts) for slot, fill in fillers if not slot.startswith("{subject")]
+
+
+def unworded(book: Phrasebook, facts: Sequence[Triple]) -> tuple[list[str], bool]:
+    """The predicates that the user's lines do not say, and whether one has no shipped wording."""
+    names, is_plain = [], False
+    for own in by_subject(facts).values():
+        shape = _shape(book, own)
+        for at in (_unworded if len(own) <= _CACHED else _unworded.__wrapped__)(book, shape):
+            names.append(own[at][1])
+            is_plain |= not shape[at].is_shipped
+    return list(dict.fromkeys(names)), is_plain
+
+
+def by_subject(facts: Sequence[Triple]) -> dict[str, list[Triple]]:
+    """In the order in which the subjects first occur."""
+    found: dict[str, list[Triple]] = {}
+    for fact in facts:
+        found.setdefault(fact[0], []).append(fact)
+    return found
+
+
+@lru_cache(maxsize=1 << 11)
+def _unworded(book: Phrasebook, shape: Shape) -> list[int]:
+    found = clauses_of(book, shape, context_of(book, shape), 0)
+    return [clause.facts[0] for clause in found if not clause.line]
+
+
+def _shape(book: Phrasebook, facts: Sequence[Triple]) -> Shape:
+    forms = [form_of(book, predicate, obj) for _, predicate, obj in facts]
+    if book.slots and forms[0].key in book.slots and facts[0][0] == facts[0][2]:
+        forms[0] = forms[0]._replace(is_name=True)  # a table gives it first, if a slot asks for it
+    return tuple(forms)
+
+
+@lru_cache(maxsize=8)
+def _period(book: Phrasebook) -> int:
+    return lcm(*(len(line.templates) for line in book.lines))
+
+
+def _offset(book: Phrasebook, facts: Sequence[Triple]) -> int:
+    """Neighbours differ, and yet a row's text does not depend on where it stands."""
+    return zlib.crc32(facts[0][0].encode(errors="replace")) % _period(book)
+
+
+def _layout_of(
+    book: Phrasebook, facts: Sequence[Triple], whole: Sequence[Triple], variant: int, is_named: bool
+) -> list[_Sentence]:
+    context = None if whole is facts else context_of(book, _shape(book, whole))
+    layout = _layout if len(facts) <= _CACHED else _layout.__wrapped__
+    return layout(book, _shape(book, facts), context, _offset(book, facts), variant, is_named)
+
+
+@lru_cache(maxsize=1 << 11)
+def _layout(
+    book: Phrasebook,
+    shape: Shape,
+    context: Context | None,
+    offset: int,
+    variant: int,
+    is_named: bool,
+) -> list[_Sentence]:
+    context = context or context_of(book, shape)
+    found = clauses_of(book, shape, context, offset + variant)
+    turns = variant // lcm(*(len(clause.line.templates) for clause in found if clause.line))
+    if turns and len(found) > 1:
+        fixed = 1 if len(found) > 3 or not is_english(book.locale) else 0  # the opening stays
+        cut = fixed + -turns % (len(found) - fixed)
+        found = found[:fixed] + found[cut:] + found[fixed:cut]
+    if is_english(book.locale):
+        found = sentences_of(found, context.pronoun, is_named)
+    return [_compiled(book, clause) for clause in found]
+
+
+@lru_cache(maxsize=1 << 12)
+def _compiled(book: Phrasebook, clause: Clause) -> _Sentence:
+    pieces = SLOT.split(clause.text[0].upper() + clause.text[1:])
+    words, fillers = pieces[::3], []
+    for at, (name, spec) in enumerate(zip(pieces[1::3], pieces[2::3], strict=True)):
+        slot = Slot(spec or "", words[at][-12:], words[at + 1][:12], name[0] == OWN)
+        fill = _filler(book, name.removeprefix(OWN), slot)
+        if is_english(book.locale) and (article := _ARTICLE.search(words[at])):
+            words[at], fill = words[at][: article.start()], _after_article(fill, article[0][0])
+        elif not at and not words[0] and name != "subject":
+            fill = _opening(fill)
+        fillers.append(fill)
+    return _Sentence("{}".join(words), tuple(fillers), clause.facts)
+
+
+def _filled(sentence: _Sentence, facts: Sequence[Triple]) -> str:
+    return finished(sentence.pattern.format(*(fill(facts) for fill in sentence.fillers)))
+
+
+def _filler(book: Phrasebook, name: str, slot: Slot) -> Filler:
+    if name == "subject":
+        return lambda facts: recased(facts[0][0], slot.spec)
+    at, *others = indexes = list(map(int, name.removeprefix(CONDITIONS).split(",")))
+    if name[0] == CONDITIONS:
+        return lambda facts: conditions(value_of(*facts[at][1:]), book.locale)
+    if not others:
+        return lambda facts: _words(book, facts[at][1], facts[at][2], slot)
+
+    def several(facts: Sequence[Triple]) -> str:
+        values = (facts[index][1:] for index in indexes)
+        words = (
+            _words(book, p, o, slot) + conditions(value_of(p, o), book.locale) for p, o in values
+        )
+        return joined(list(dict.fromkeys(words)), book.locale)
+
+    return several
+
+
+@lru_cache(maxsize=1 << 14, typed=True)
+def _words(book: Phrasebook, predicate: str, obj: str, slot: Slot) -> str:
+    if book.words and (
+        words := book.words.get((slot_key(predicate), book.value_key(predicate, obj)))
+    ):
+        return words
+    # The words of a line also tell whether digits are an amount or a code.
+    hint = f"{predicate} {slot.before}{slot.after}" if slot.is_own and obj.isdigit() else predicate
+    return shown(predicate, value_of(hint, obj), slot, book.locale)
+
+
+def _after_article(fill: Filler, letter: str) -> Filler:
+    def with_article(facts: Sequence[Triple]) -> str:
+        words = fill(facts)
+        has_one = words.startswith(("a ", "an ", "the ", "The "))
+        return words if has_one else f"{letter}{indefinite(words)[1:]} {words}"
+
+    return with_article
+
+
+def _opening(fill: Filler) -> Filler:
+    def capitalised(facts: Sequence[Triple]) -> str:
+        first, space, rest = fill(facts).partition(" ")
+        return (first.capitalize() if first.isalpha() and first.islower() else first) + space + rest
+
+    return capitalised
