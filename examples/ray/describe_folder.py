@@ -2,7 +2,9 @@
 
     python examples/ray/describe_folder.py GRAPHS OUT --workers 2 [--address auto]
 
-Each row needs `triples`. OUT gets files of the same kind, whose rows have `descriptions` too.
+A row with `triples` gets `descriptions`. A Parquet table without them has an entity in each row, and
+gets `description` and `needs_review`. OUT has files of the same kind, with all other columns as they
+were.
 """
 
 import argparse
@@ -19,10 +21,10 @@ import pyarrow
 class Describe:
     """One worker. It loads the models once, and then describes batch after batch."""
 
-    def __init__(self, models: list[str], options: dict[str, Any], as_lines: bool) -> None:
+    def __init__(self, describer: dict[str, Any], options: dict[str, Any], as_lines: bool) -> None:
         from g2t_fairseq import Describer
 
-        self.describer, self.options, self.as_lines = Describer(models), options, as_lines
+        self.describer, self.options, self.as_lines = Describer(**describer), options, as_lines
 
     def __call__(self, batch: pyarrow.Table) -> pyarrow.Table:
         """The rows with their descriptions."""
@@ -31,10 +33,23 @@ class Describe:
             sets = self.describer.describe_all([r["triples"] for r in records], **self.options)
             added = (r | {"descriptions": texts} for r, texts in zip(records, sets, strict=True))
             return pyarrow.table({"text": [json.dumps(row, ensure_ascii=False) for row in added]})
+        if "triples" not in batch.column_names:
+            return self.described_table(batch)
         sets = self.describer.describe_all(batch["triples"].to_pylist(), **self.options)
         kept = [name for name in batch.column_names if name != "descriptions"]
         texts = pyarrow.array(list(sets), pyarrow.list_(pyarrow.string()))
         return batch.select(kept).append_column("descriptions", texts)
+
+    def described_table(self, batch: pyarrow.Table) -> pyarrow.Table:
+        """Only the new columns come back from pandas, which would change the others' types."""
+        from g2t_fairseq import describe_table
+
+        frame = batch.to_pandas(ignore_metadata=True, integer_object_nulls=True)
+        frame = describe_table(frame, self.describer, **self.options)
+        for name in frame.columns[-1 - self.options["n"] :]:
+            batch = batch.drop_columns([name] if name in batch.column_names else [])
+            batch = batch.append_column(name, pyarrow.array(frame[name], pyarrow.string()))
+        return batch
 
 
 def lines_of(file: dict[str, Any]) -> list[dict[str, str]]:
@@ -81,9 +96,15 @@ def describe_folder(args: argparse.Namespace) -> None:
     else:
         files = ray.data.read_binary_files(str(args.graphs), file_extensions=["jsonl"])
         rows = files.flat_map(lines_of)
+    options = {"n": args.n or 3, "seed": args.seed}
+    if is_parquet and "triples" not in rows.columns():
+        if not args.subject_column:  # each batch might choose another
+            raise SystemExit("a table without triples needs --subject-column")
+        options |= {"n": args.n or 1, "subject_column": args.subject_column}
+    describer = {"models": args.model, "wording": args.wording, "lang": args.lang}
     described = rows.map_batches(
         Describe,
-        fn_constructor_args=(args.model, {"n": args.n, "seed": args.seed}, not is_parquet),
+        fn_constructor_args=(describer, options, not is_parquet),
         compute=ray.data.ActorPoolStrategy(size=args.workers),
         batch_size=args.batch_size,
         batch_format="pyarrow",
@@ -104,7 +125,10 @@ def main() -> None:
     parser.add_argument("--workers", type=int, default=2)
     parser.add_argument("--batch-size", type=int, default=128)
     parser.add_argument("--model", action="append", default=[])
-    parser.add_argument("-n", type=int, default=3)
+    parser.add_argument("--wording", type=os.path.abspath, help="a file that each worker can read")
+    parser.add_argument("--lang")
+    parser.add_argument("--subject-column")
+    parser.add_argument("-n", type=int, help="(default: 3, but 1 for a table)")
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
     if not any(path.suffix in (".parquet", ".jsonl") for path in args.graphs.rglob("*")):

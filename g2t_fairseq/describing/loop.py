@@ -46,7 +46,7 @@ def described(guard: Guard, planner: Planner, settings: Settings) -> Job:
             nearest, failed = failed[: n - len(passed)], failed[n - len(passed) :]
             drafts, budget = yield from _mended(nearest, guard, budget)
     plain = guard.plain_draft()
-    ranked = sorted((passed | {plain.text: plain}).values(), key=lambda draft: draft.plain)
+    ranked = sorted((passed | {plain.text: plain} | passed).values(), key=lambda draft: draft.plain)
     return list(islice(cycle(ranked), n))
 
 

@@ -70,7 +70,7 @@ def questions(field: Field, form: Form) -> Iterator[str]:
         has_unit = any(value.meaning.unit or value.meaning.currency for value in values)
         has_words = header.is_time or not form.frame.endswith("{object}")
         if numbers <= {"0", "1"}:
-            yield f"Do 1 and 0 mean yes and no? Then write `{name} = 1 | …` and `{name} = 0 | …`."
+            yield "Do 1 and 0 mean yes and no? Then word both, as in {object:has/has no}."
         elif not (has_unit or has_words or _UNITLESS.search(field.name.lower())):
             yield f"What is the unit of {name}? The data gives none, so the sentence has none."
         if stray := [value for value in values if value.meaning.type != "number"]:

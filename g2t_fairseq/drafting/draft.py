@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import Any
 
 from g2t_fairseq.core.errors import InputError
@@ -14,13 +15,13 @@ from g2t_fairseq.describing.describer import Describer
 from g2t_fairseq.drafting.advice import is_surname_first, questions, reason_to_leave_out
 from g2t_fairseq.drafting.harvest import harvested
 from g2t_fairseq.drafting.survey import Field, Survey
-from g2t_fairseq.english.plain import OBJECT
-from g2t_fairseq.english.values import has_header_unit, plain_value
+from g2t_fairseq.english.plain import OBJECT, SUBJECT
+from g2t_fairseq.english.values import has_header_unit, plain_predicate, plain_value
 from g2t_fairseq.graphs.readers import opened_input
 from g2t_fairseq.storage.shipped import FilePath
 from g2t_fairseq.wording.clauses import context_of
 from g2t_fairseq.wording.file import FORMAT, LEAVE_OUT, wording_in
-from g2t_fairseq.wording.forms import Form, form_of
+from g2t_fairseq.wording.forms import COORDINATE, Form, form_of
 from g2t_fairseq.wording.patterns import said
 from g2t_fairseq.wording.phrasebook import EMPTY
 from g2t_fairseq.wording.shipped import IS_IN
@@ -31,6 +32,7 @@ _HEAD = f"""\
 # {{subject}} is a row's name, and {{object}} is the value of the column before the "|".
 #   A sentence over several columns:   {{subject}} is a {{kind:lower}} in {{town}}.
 #   Formats:   {{price:,.0f}} {{share:.0%}} {{sales:millions}} {{artist:turned}} {{subject:title}}
+#   Words for yes and no:   {{subject}} has {{lift:a/no}} lift.
 #   Words for a value:   size = XL | extra large
 #   Saying nothing of a column:   notes | {LEAVE_OUT}
 wording format | {FORMAT}
@@ -64,19 +66,7 @@ def drafted(survey: Survey, describer: Describer) -> str:
     forms = {name: form_of(EMPTY, *fact[1:]) for name, fact in facts.items()}
     fields.sort(key=lambda field: forms[field.name].rank)
     frames = {f.name: _frame(f, facts[f.name], forms[f.name], rows[f.name]) for f in fields}
-    plain = [f for f in fields if f.is_single and frames[f.name].count(OBJECT) == 1]
-    sentences = _by_model(
-        describer,
-        survey,
-        [
-            f
-            for f in plain
-            if not forms[f.name].cue
-            and forms[f.name].nesting < 0
-            and " lies at " not in frames[f.name]
-        ],
-        frames,
-    )
+    sentences = _by_model(describer, survey, fields, frames, forms)
     blocks = [_HEAD + _pronoun(survey)]
     for field in fields:
         names = next((names for names in sentences if field.name in names), (field.name,))
@@ -105,32 +95,52 @@ def _pronoun(survey: Survey) -> str:
     return ""
 
 
+def _is_flag(field: Field) -> bool:
+    return field.type == "number" and {value.meaning.value for value in field.values} <= {"0", "1"}
+
+
 def _frame(field: Field, fact: Triple, form: Form, row: Sequence[Triple]) -> str:
     """A line's own words must give a header's unit."""
     context = context_of(EMPTY, [form_of(EMPTY, *other[1:]) for other in row])
     frame = IS_IN if form.nesting >= 0 and context.is_place else form.frame
     frame, value = frame.removesuffix(", among others"), value_of(*fact[1:])
+    if _is_flag(field) and not frame.endswith(
+        OBJECT
+    ):  # "has 1 locker" may only mean that it has some
+        frame = f"The “{plain_predicate(field.name, value)}” value of {SUBJECT} is {OBJECT}"
     if has_header_unit(*fact[1:]):
         bare = Value("7", value.meaning._replace(value="7", bound=""))
         frame = frame.replace(OBJECT, plain_value(field.name, bare).replace("7", OBJECT, 1))
     if form.type == "date" and not form.is_day:
         frame = frame.replace(f" on {OBJECT}", f" in {OBJECT}")
-    frame = re.sub(r'[|"]', "/", frame).replace(" #", " number ")
+    frame = re.sub(r'[|"]', "/", frame).replace(" #", " number")
     return frame.replace(OBJECT, "{object:turned}") if is_surname_first(field) else frame
 
 
+def _may_share(field: Field, frame: str, form: Form) -> bool:
+    """Places and coordinates are joined by grammar."""
+    is_short = max(map(len, field.values)) < _VALUE and field.type != "address"
+    is_joined = form.nesting >= 0 or COORDINATE.search(frame)
+    is_slot = frame.count(OBJECT) == 1 and field.name.lower() not in ("subject", "object")
+    return field.is_single and is_short and is_slot and not (_is_flag(field) or is_joined)
+
+
 def _by_model(
-    describer: Describer, survey: Survey, fields: list[Field], frames: dict[str, str]
+    describer: Describer,
+    survey: Survey,
+    fields: list[Field],
+    frames: dict[str, str],
+    forms: dict[str, Form],
 ) -> dict[tuple[str, ...], list[str]]:
-    """Only predicates that the same rows have share a sentence, so none needs a second line."""
-    together: dict[int, list[str]] = {}
-    for field in fields:
-        is_short = max(map(len, field.values)) < _VALUE and field.type != "address"
-        if is_short and field.name.lower() not in ("subject", "object"):
-            together.setdefault(field.presence, []).append(field.name)
-    groups = [
-        some[at : at + _GROUP] for some in together.values() for at in range(0, len(some), _GROUP)
+    """Only neighbours that the same rows have share a sentence, so none needs a second line."""
+    plain = {
+        field.name for field in fields if _may_share(field, frames[field.name], forms[field.name])
+    }
+    together = [
+        [field.name for field in run if field.name in plain]
+        for _, run in groupby(fields, lambda field: (field.presence, field.name in plain))
     ]
+    groups = [some[at : at + _GROUP] for some in together for at in range(0, len(some), _GROUP)]
     slots = {str(at): survey.fields[name].written for at, name in enumerate(frames)}
     chosen: dict[tuple[str, ...], list[str]] = {}
     end = time.monotonic() + _SECONDS
@@ -148,7 +158,9 @@ def _by_model(
 
 
 def _lines(field: Field, frame: str, row: Sequence[Triple], survey: Survey) -> Iterator[str]:
-    if field.type != "truth":
+    if field.type == "truth" and "“" in frame:  # one line, since it is there to be changed
+        frame = re.sub("(?:true|false)$", "{object:true/false}", frame)
+    if field.type != "truth" or "“" in frame:
         yield from _shown(f"{field.written} | {frame}.", row, [field.name])
         return
     for truth in ("true", "false"):

@@ -10,11 +10,14 @@ from g2t_fairseq.core.text import SENTENCE_GAP
 from g2t_fairseq.core.values.columns import value_of
 from g2t_fairseq.describing.describer import Describer
 from g2t_fairseq.english.lexicon import word_set
+from g2t_fairseq.english.plain import OBJECT, SUBJECT
 from g2t_fairseq.wording.formats import Slot, shown
+from g2t_fairseq.wording.shipped import NOUN
 from g2t_fairseq.wording.slots import SLOT
 
 # These add no meaning. Any other word must be one that the predicates' own sentences have.
 _NEUTRAL = word_set("a an the is are has have its and with of which whose while")
+_HAS = re.compile(r"\{subject\} has (?:an?|the) (.+?)(?: of)? \{.*")
 _SURE = 0.9  # the faithfulness that a text needs
 
 
@@ -37,6 +40,22 @@ def _words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+|[%°$€£]", text.lower())
 
 
+def _telling(words: list[str]) -> list[str]:
+    return sorted(word for word in words if word not in _NEUTRAL)
+
+
+def _keeps_words(frame: str, before: str, after: str) -> bool:
+    """Whether the words around a value are those of its predicate's own sentence."""
+    start, _, end = frame.removeprefix(f"{SUBJECT} ").partition(OBJECT)
+    if noun := NOUN.fullmatch(frame) or _HAS.fullmatch(frame):
+        words = re.escape(noun[1])
+        own = re.escape(start.removeprefix("has ").strip())
+        wanted = rf"\b(?:an? {words} of|its {words} (?:is|are)|{own}) $"
+    else:
+        wanted = rf"{re.escape(re.sub('^(?:has|is|was) ', '', start))}$"
+    return bool(re.search(wanted, before)) and after.startswith(end)
+
+
 def _with_slots(
     sentence: str, row: Sequence[Triple], frames: Mapping[str, str]
 ) -> tuple[tuple[str, ...], str] | None:
@@ -51,29 +70,12 @@ def _with_slots(
         if count > 1:
             return None
         said += [name] * count
-    own = {name: set(_words(SLOT.sub(" ", frames[name]))) for name in said}
     pieces = SLOT.split(rest)
-    if len(said) < 2 or not set(_words(" ".join(pieces[::3]))) <= _NEUTRAL.union(*own.values()):
+    own = [word for name in said for word in _words(SLOT.sub(" ", frames[name]))]
+    if len(said) < 2 or _telling(_words(" ".join(pieces[::3]))) != _telling(own):
         return None
     for at, number in enumerate(pieces[1::3]):
-        name = names[int(number)]
-        before, after = (
-            _words(side) for side in SLOT.split(frames[name].replace("{subject}", ""))[::3]
-        )
-        wanted = [[word for word in side if word not in _NEUTRAL] for side in (before, after)]
-        near = [
-            [w for w in _words(pieces[3 * (at + side)]) if w not in _NEUTRAL] for side in (0, 1)
-        ]
-        if (
-            near[0][len(near[0]) - len(wanted[0]) :] != wanted[0]
-            or near[1][: len(wanted[1])] != wanted[1]
-        ):
+        frame = frames[names[int(number)]]
+        if not _keeps_words(frame, pieces[3 * at], pieces[3 * at + 3]):
             return None
-        if not any(wanted) and _words(pieces[3 * at])[-2:] not in (["is", "a"], ["is", "an"]):
-            return None
-    telling = [word for word in _words(" ".join(pieces[::3])) if word not in _NEUTRAL]
-    if len(telling) != sum(
-        w not in _NEUTRAL for n in said for w in _words(SLOT.sub(" ", frames[n]))
-    ):
-        return None
     return tuple(name for name in names if name in said), "{subject}" + rest

@@ -18,6 +18,7 @@ _STATE = re.compile(
     r"|level|tier|mode|method|result|outcome|role|availability|frequency|visibility)$"
 )
 _CONSTANT = re.compile(r"(?=.{5})(?:[A-Z]*[AEIOUY][A-Z]*(?: |$))+|[A-Za-z][a-z]+(?:[A-Z][a-z]+)+")
+_DOTTED = re.compile(r"(?<=[A-Za-z]{3})\.(?=[A-Z\d]|[a-z]{4})")  # as R writes a header
 SPANS = ("year", "month", "week", "day", "hour", "minute", "second")
 _DATE_BOUNDS = {"less than": "before", "more than": "after", "at most": "by", "at least": "from"}
 
@@ -26,6 +27,7 @@ def plain_predicate(predicate: str, obj: str) -> str:
     """Less a unit that its value has. Neo4j's ACTED IN becomes "acted in", but ISBN stays."""
     if has_header_unit(predicate, obj):
         predicate = header_of(predicate).bare
+    predicate = _DOTTED.sub(" ", predicate) if " " not in predicate else predicate
     if not predicate.isupper():
         return rejoined(predicate)
     lower = predicate.lower()

@@ -56,7 +56,7 @@ def clauses_of(
     by_value = {line.says[0] for line in book.lines if line.says[0][1] is not None}
     for at, form in enumerate(forms):
         value = form.value_key if (form.key, form.value_key) in by_value else None
-        alone = at if OBJECT not in form.frame else None
+        alone = at if OBJECT not in form.frame or form.answer is not None else None
         groups.setdefault((form.key, value, form.tense, alone), []).append(at)
     free: dict[str, list[list[int]]] = {}
     for group in groups.values():
@@ -132,6 +132,8 @@ def _filled(
 ) -> Clause:
     facts = tuple(dict.fromkeys(at for group in groups.values() for at in group))
     form, is_alone = forms[facts[0]], not line or len(line.says) == 1
+    if line and book.asked:
+        frame = _answered(frame, {key: forms[group[0]] for key, group in groups.items()})
     if line and form.is_partial:
         frame += ", among others" if is_english(book.locale) else " …"
     if is_english(book.locale):
@@ -149,6 +151,18 @@ def _filled(
     if len(facts) == 1 and form.is_qualified:
         text += f"{{{CONDITIONS}{facts[0]}}}"
     return Clause(text, facts, line, is_simple, form.nesting if is_in else -1)
+
+
+def _answered(frame: str, forms: dict[str, Form]) -> str:
+    """{lift:a/no} becomes "a" or "no". A value that is neither yes nor no is shown itself."""
+
+    def words(slot: re.Match[str]) -> str:
+        if "/" not in (slot[2] or ""):
+            return slot[0]
+        answer = forms[slot[1]].answer if slot[1] in forms else None
+        return f"{{{slot[1]}}}" if answer is None else slot[2].split("/")[not answer]
+
+    return " ".join(SLOT.sub(words, frame).split()).replace(" ,", ",") or SUBJECT
 
 
 def _agreeing(frame: str, forms: dict[str, Form]) -> str:

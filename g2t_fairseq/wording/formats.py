@@ -1,6 +1,7 @@
 """How a slot shows its value: in a format that it asks for, and in the text's language."""
 
 import re
+from collections.abc import Callable
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 from functools import cache
@@ -10,8 +11,8 @@ from babel import Locale, UnknownLocaleError, lists
 
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.values.cells import DURATION
-from g2t_fairseq.core.values.headers import header_of
 from g2t_fairseq.core.values.value import Meaning, Value
+from g2t_fairseq.english.lexicon import word_set
 from g2t_fairseq.english.plain import listed
 from g2t_fairseq.english.qualifiers import UNKNOWN, qualified
 from g2t_fairseq.english.values import SPANS, has_header_unit, plain_value
@@ -19,8 +20,9 @@ from g2t_fairseq.english.values import SPANS, has_header_unit, plain_value
 _DIGITS = re.compile(r"\+?,?(?:\.\d\d?[f%]|[d%])|,")
 _NOISE = re.compile(r"-?\d{1,9}\.\d*(?:0{6}|9{6})\d{1,2}")
 _SCALES = {"millions": 6, "billions": 9}
-_DATES = {"year": 1, "month": 2}  # how many parts of a date are kept
+_DATES = {"year": 1, "month": 2, "day": 3}  # how many parts of a date are kept
 _SIGNS = {"less than": "<", "at most": "≤", "more than": ">", "at least": "≥", "about": "≈"}
+_SMALL = word_set("a an the and or of in on at to for by with from")
 _SUFFIX = re.compile(r"(?i)(?:jn?r|sn?r|i+|inc|ltd|llc|plc|co|bt)\.?")
 
 
@@ -32,19 +34,24 @@ def _turned(name: str) -> str:
 
 
 def _title(name: str) -> str:
-    return re.sub(r"(?<![\w'’])[^\W\d_][\w'’]*", lambda word: word[0].capitalize(), name)
+    def cased(word: re.Match[str]) -> str:
+        is_small = word.start() and word[0].lower() in _SMALL and name[word.start() - 2].isalnum()
+        return word[0].lower() if is_small else word[0].capitalize()
+
+    return re.sub(r"(?<![\w'’])[^\W\d_][\w'’]*", cased, name)
 
 
 def _lower_first(name: str) -> str:
     return name[0].lower() + name[1:] if name.partition(" ")[0][1:].islower() else name
 
 
-_TEXTS = {
+_TEXTS: dict[str, Callable[[str], str]] = {
     "lower": str.lower,
     "lowerfirst": _lower_first,
     "upper": str.upper,
     "title": _title,
     "turned": _turned,
+    "spaced": lambda name: name.replace("_", " "),
 }
 
 
@@ -59,10 +66,12 @@ class Slot(NamedTuple):
 
 def checked_format(spec: str, where: str) -> str:
     """What may follow a slot's colon."""
+    if spec.count("/") == 1:  # the words for yes and for no
+        return spec
     names = [*_TEXTS, *_SCALES, *_DATES]
     for step in spec.lower().split():
         if step not in names and not _DIGITS.fullmatch(step):
-            known = ", ".join([",.0f", ".1f", ".0%", *names])
+            known = ", ".join([",.0f", ".1f", ".0%", *names, "yes/no"])
             raise InputError(f"no format {step}; there are {known}", where)
     return " ".join(spec.lower().split())
 
@@ -92,8 +101,8 @@ def shown(predicate: str, value: Value, slot: Slot, locale: str) -> str:
     meaning, steps = value.meaning, slot.spec.split()
     if meaning.type == "number":
         unit, currency = meaning.unit, meaning.currency
-        if len(meaning.value) > 15 or meaning.value.endswith(".0"):
-            value = _without_noise(predicate, value)
+        if len(meaning.value) > 15 or meaning.value.endswith((".0", "0000")):
+            value = _without_noise(value)
         if unit or currency:
             is_said = slot.is_own and has_header_unit(predicate, value)
             around = (*slot.before.split()[-1:], *slot.after.split()[:1])
@@ -103,7 +112,7 @@ def shown(predicate: str, value: Value, slot: Slot, locale: str) -> str:
             return _number(value, steps, slot.after, locale, is_percentage=unit == "%")
     elif meaning.type == "date" and meaning.precision not in ("century", "decade"):
         if kept := min((_DATES[step] for step in steps if step in _DATES), default=0):
-            value = value.having(value="-".join(meaning.value.split("-")[:kept]))
+            value = value.having(value="-".join(meaning.value[:10].split("-")[:kept]))
         if locale:
             return recased(_date(value.meaning, locale), slot.spec)
     elif not is_english(locale):
@@ -112,12 +121,13 @@ def shown(predicate: str, value: Value, slot: Slot, locale: str) -> str:
     return recased(words, slot.spec) if steps else words
 
 
-def _without_noise(predicate: str, value: Value) -> Value:
-    """Floats leave their marks in a file: 0.30000000000000004, and the year 2015.0."""
+def _without_noise(value: Value) -> Value:
+    """Floats leave their marks in a file: 0.30000000000000004, 2015.0 and 2.500000."""
     digits = value.meaning.value
     if _NOISE.fullmatch(digits):
         return value.having(value=f"{Decimal(f'{float(digits):.14g}'):f}")
-    return value.having(value=digits.removesuffix(".0")) if header_of(predicate).is_time else value
+    is_padded = "." in digits and digits.endswith((".0", "0000"))
+    return value.having(value=digits.rstrip("0").rstrip(".")) if is_padded else value
 
 
 def _number(value: Value, steps: list[str], after: str, locale: str, is_percentage: bool) -> str:

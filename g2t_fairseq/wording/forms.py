@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from g2t_fairseq.core.names import slot_key
-from g2t_fairseq.core.values.cells import year
+from g2t_fairseq.core.values.cells import TRUTHS, year
 from g2t_fairseq.core.values.columns import value_of
 from g2t_fairseq.core.values.value import Meaning, Value
 from g2t_fairseq.english.predicates import Role, role_of
@@ -49,7 +49,9 @@ _CUES = {
 }
 _ORDER = (Role.KIND, Role.PLACE, Role.AGENT, Role.TIME, Role.OTHER, Role.DETAIL)
 _YEAR = re.compile(r"(?i)(?<!per )\byear$")
+COORDINATE = re.compile(" a (?:lat|long)itude of ")
 _SEVERAL = re.compile(r"\d[\d,]*(?:\.0)?")
+_ANSWERS = {"true": True, "false": False}
 _LONG = 60  # characters in a value whose clause is joined to no other
 
 
@@ -58,6 +60,7 @@ class Form(NamedTuple):
 
     key: str
     value_key: str | None  # if the user's file has a line for this value
+    answer: bool | None  # if it has words for yes and no
     frame: str  # shipped, or by the rules of grammar
     list_frame: str
     is_shipped: bool
@@ -95,12 +98,19 @@ def form_of(book: Phrasebook, predicate: str, obj: str) -> Form:
     elif text[:1].isdigit() or kind == "number":
         sample = "1" if text == "1" else "20" if _SEVERAL.fullmatch(text) else "0.5"
     else:
-        sample = text.lower() if text.lower() in _CUES else "X" if len(text) < 4 else "Xxxx"
+        sample = (
+            text.lower()
+            if text.lower() in _CUES
+            else "X"
+            if len(text) < 4 and not text.islower()
+            else "Xxxx"
+        )
     dated = tuple((key, "") for key, _ in meaning.qualifiers if key == "at")
     return _form(
         book,
         predicate,
         book.value_key(predicate, obj),
+        _ANSWERS.get(TRUTHS.get(obj.lower(), "")) if slot_key(predicate) in book.asked else None,
         sample,
         (kind, meaning.unit, meaning.currency, meaning.bound, meaning.partial, dated),
         tense_of(obj) if meaning.qualifiers else "",
@@ -114,6 +124,7 @@ def _form(
     book: Phrasebook,
     predicate: str,
     value_key: str | None,
+    answer: bool | None,
     sample: str,
     about: tuple[str, str, str, str, bool, tuple[tuple[str, str], ...]],
     tense: str,
@@ -145,16 +156,17 @@ def _form(
         label = re.sub("[{}]", "", plain_predicate(predicate, value))
         frames, frame, nesting = [f"{{subject}} – {label}: {{object}}"] * 2, "", -1
     role = Role.PLACE if nesting >= 0 else role_of(predicate, value)
-    role = Role.DETAIL if " lies at l" in frames[0] else role
+    role = Role.DETAIL if kind == "code" else role
     role = Role.KIND if frames[0] == KIND else Role.OTHER if role is Role.KIND else role
     return Form(
         key=slot_key(predicate),
         value_key=value_key,
+        answer=answer,
         frame=frames[0],
         list_frame=frames[1],
         is_shipped=bool(frame or nesting >= 0),
         nesting=nesting,
-        order=_ORDER.index(role),
+        order=len(_ORDER) if COORDINATE.search(frames[0]) else _ORDER.index(role),
         type=kind,
         is_day=is_day,
         is_one=sample == "1",
@@ -170,6 +182,6 @@ def _form(
 def _cue(predicate: str, sample: str, is_kind: bool) -> str:
     if _ENDED.fullmatch(predicate) and sample.startswith("2000"):
         return f"{ENDED} {PERSON}" if _PERSON.fullmatch(predicate) else ENDED
-    if predicate in ("sex", "gender", "sex or gender") or is_kind:
+    if predicate in ("sex", "gender", "sex or gender") or (is_kind and sample in _CUES):
         return _CUES.get(sample, "")
     return PERSON if _PERSON.fullmatch(predicate) else PLACE if _PLACE.fullmatch(predicate) else ""

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import groupby
+from math import ceil
 
 from g2t_fairseq.english.plain import SUBJECT, listed
 from g2t_fairseq.wording.clauses import Clause
@@ -11,9 +13,14 @@ _PRONOUNS = {"it": ("its", "it"), "he": ("his", "him"), "she": ("her", "her")}
 _NAME = r"\{subject(?::[^{}]*)?\}"
 _VERB = re.compile(rf"({_NAME}) (?!.*\{{subject)([a-z].*)")
 _KIND = re.compile(rf"{_NAME} (?:is|was) an? \{{[^{{}}]+\}}(?: [a-z]+)?")
-_HAS = re.compile(rf"({_NAME} ha[sd]) ((?:an?|the|no) .*|\{{.*)")
+_SHARED = re.compile(
+    rf"({_NAME} (?:ha[sd]|contain(?:s|ed)|offer(?:s|ed))) (?!been |not |to |\w+ed\b(?! \w+s$))(.+)"
+)
+_BEFORE_PLACE = re.compile(rf"({_NAME} (?!is |was |has |offers )[a-z]+s) (?:in|on|at|near) .+")
 _EVENT = re.compile(rf"({_NAME} (?:was )?[a-z]+) ((?:on|in|by) \{{[^{{}}]+\}})")
-_COORDINATES = re.compile(rf"({_NAME} \w+ at )l\w+itude [^|,]+\|\1(l\w+itude [^|,]+)")
+_COORDINATES = re.compile(
+    rf"({_NAME}) has a (l\w+itude) of ([^|,]+)\|\1 has a (l\w+itude) of ([^|,]+)"
+)
 _MOST = 3  # clauses in a sentence
 
 
@@ -53,7 +60,10 @@ def _merged(clauses: Sequence[Clause]) -> list[Clause]:
         elif last and clause.nesting >= 0 and _KIND.fullmatch(last.text):
             text = f"{last.text} in {slot}"
         elif last and (pair := _COORDINATES.fullmatch(f"{last.text}|{clause.text}")):
-            text, clause = f"{last.text} and {pair[2]}", clause._replace(is_simple=False)
+            text, clause = (
+                "{} lies at {} {} and {} {}".format(*pair.groups()),
+                clause._replace(is_simple=False),
+            )
         elif event and clause.is_simple and event[1] in events and not clause.line:
             at = events.pop(event[1])
             text = f"{merged[at].text} {event[2]}"
@@ -68,22 +78,32 @@ def _merged(clauses: Sequence[Clause]) -> list[Clause]:
 
 
 def _lists(clauses: Sequence[Clause]) -> Iterator[Clause]:
-    """ "has a length of 3, a width of 2 and 5 beds". Four make two pairs."""
-    at = 0
-    while at < len(clauses):
-        run: list[re.Match[str]] = []
-        for clause in clauses[at : at + _MOST + 2]:
-            has = _HAS.fullmatch(clause.text) if clause.is_simple else None
-            if not has or (run and has[1] != run[0][1]):
-                break
-            run.append(has)
-        run = run[: 2 if len(run) == _MOST + 1 else _MOST]
-        if len(run) > 1:
-            facts = tuple(fact for clause in clauses[at : at + len(run)] for fact in clause.facts)
-            yield Clause(f"{run[0][1]} {listed([has[2] for has in run])}", facts)
-        else:
-            yield clauses[at]
-        at += max(len(run), 1)
+    """ "has a length of 3, 5 beds and a bar, but no lift or pool"."""
+
+    def verb(clause: Clause) -> object:
+        shared = _SHARED.fullmatch(clause.text) if clause.is_simple else None
+        shared = shared or (clause.is_simple and _BEFORE_PLACE.fullmatch(clause.text)) or None
+        return shared[1] if shared else object()
+
+    for words, group in groupby(clauses, verb):
+        run = list(group)
+        if len(run) == 1:
+            yield run[0]
+            continue
+        run.sort(key=lambda clause: clause.text.startswith(f"{words} no "))
+        values = sum(clause.text.count("{") - 1 for clause in run)
+        size = ceil(len(run) / max(ceil(values / _MOST), ceil(len(run) / (2 * _MOST))))
+        for some in (run[at : at + size] for at in range(0, len(run), size)):
+            items = _items([clause.text.removeprefix(f"{words} ") for clause in some])
+            facts = tuple(fact for clause in some for fact in clause.facts)
+            yield Clause(f"{words} {items}", facts, None, len(some) == 1)
+
+
+def _items(items: list[str]) -> str:
+    had = [item for item in items if not item.startswith("no ")]
+    lacked = [item.removeprefix("no ") for item in items if item.startswith("no ")]
+    denial = "no " + " or ".join(filter(None, (", ".join(lacked[:-1]), *lacked[-1:])))
+    return f"{listed(had)}, but {denial}" if had and lacked else listed(had) if had else denial
 
 
 def _name_first(clauses: list[Clause]) -> list[Clause]:

@@ -11,6 +11,7 @@ from g2t_fairseq.core.names import slot_key
 from g2t_fairseq.core.record import Triple
 from g2t_fairseq.core.values.cells import TRUTHS, number
 from g2t_fairseq.core.values.columns import truth_of
+from g2t_fairseq.wording.slots import SLOT
 
 Key = tuple[str, str | None]  # a predicate, and a value if the line is for one alone
 
@@ -79,6 +80,16 @@ class Phrasebook:
     def slots(self) -> frozenset[str]:
         """The predicates that some sentence has a slot for under their own name."""
         return frozenset(key for key, mention in self.mentions.items() if mention.is_slot)
+
+    @cached_property
+    def asked(self) -> frozenset[str]:
+        """The predicates that have a slot with words for yes and no."""
+        return frozenset(
+            line.says[0][0] if slot[1] == "object" else slot[1]
+            for line in self.lines
+            for slot in SLOT.finditer(" ".join(line.templates))
+            if "/" in (slot[2] or "")
+        )
 
     @cached_property
     def _values(self) -> dict[str, set[str]]:

@@ -20,7 +20,8 @@ from g2t_fairseq.core.record import Record, to_json
 from g2t_fairseq.english.values import plain_value
 from g2t_fairseq.graphs.readers import records_in
 from g2t_fairseq.graphs.reading import Reading
-from g2t_fairseq.wording.phrasebook import Phrasebook
+from g2t_fairseq.wording.patterns import text_of
+from g2t_fairseq.wording.phrasebook import EMPTY
 
 
 def table(header, cells):
@@ -87,7 +88,7 @@ def test_no_value_changes_its_digits_sign_or_unit_nor_through_a_record(header, n
     records = table(header, ["".join(parts) for parts in numbers] + ["7"])
     for record, (bound, sign, digits, unit) in zip(records, numbers, strict=False):
         facts = named(record.triples)
-        (sentence,) = Phrasebook().sentences(facts)
+        sentence = text_of(EMPTY, facts)
         ((found_sign, found),) = re.findall(r"(-?)(\d[\d,]*(?:\.\d+)?)", sentence)
         assert (found_sign, found.replace(",", "")) == (sign, digits)
         assert f"{found}{unit}" in sentence

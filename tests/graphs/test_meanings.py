@@ -8,7 +8,8 @@ from support import ROOT, assert_refused, g2t, parse_records, write_records
 
 from g2t_fairseq import check, read_graphs
 from g2t_fairseq.core.graph import named
-from g2t_fairseq.wording.phrasebook import Phrasebook
+from g2t_fairseq.wording.patterns import text_of
+from g2t_fairseq.wording.phrasebook import EMPTY
 
 CASES = ROOT / "tests" / "cases"
 PELLAM = "The town of Pellam Bakery is Wexcombe."
@@ -87,7 +88,7 @@ def records_of(name, **options):
 
 
 def plain(records):
-    return " ".join(text for r in records for text in Phrasebook().sentences(named(r.triples)))
+    return " ".join(text_of(EMPTY, named(r.triples)) for r in records)
 
 
 def assert_says(text, phrases):

@@ -3,6 +3,8 @@ from support import assert_refused, g2t, parse_records, write_records
 
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.wording.file import read_wording
+from g2t_fairseq.wording.patterns import claim
+from g2t_fairseq.wording.rewording import for_model, ignored
 
 GRAPH = Graph.of([("Ada", "mgr", "Ben"), ("Ada", "hasPets", "no"), ("Ben", "hasPets", "true")])
 CLEAN = """mgr | {subject} reports to {object}
@@ -29,18 +31,24 @@ def book(tmp_path, text):
 )
 def test_a_file_as_people_save_it(text, tmp_path):
     said = ["Ada reports to Ben.", "Ada takes no pets.", "Ben says yes, to pets."]
-    assert list(book(tmp_path, text).sentences(GRAPH.facts)) == said
+    assert [claim(book(tmp_path, text), fact) for fact in GRAPH.facts] == said
 
 
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
         ("boss {subject} leads {object}", "needs a predicate and a sentence"),
-        ("boss | {subject} leads {obj}", "{obj} is neither"),
+        ("boss | {subject} leads {obj}", "lacks {object}"),
         ("boss | {subject.__class__} leads {object}", "is neither"),
         ("boss | someone leads {object}", "lacks {subject}"),
         ("boss | {subject} leads", "lacks {object}"),
         ("boss = | {subject} leads", "a value after it"),
+        ("{subject} leads {boss!r}", "is neither"),
+        ("{subject} leads {boss:>999999999}", "no format >999999999"),
+        ("{subject} leads {boss:{width}}", "one pair of braces"),
+        ("{subject} leads {boss", "a { has no }"),
+        ("pronoun | thou", "one of it, he, she, none"),
+        ("wording format | 3", "needs a later version"),
         ("mgr | {subject} obeys {object}", "another wording already"),
     ],
 )
@@ -73,13 +81,13 @@ def test_a_bad_line(line, cause, tmp_path):
 )
 def test_what_the_model_reads_and_must_write(template, fact, follows, ignores, tmp_path):
     phrasebook, graph = book(tmp_path, f"p | {template}"), Graph((("A", "p", "B"),))
-    assert phrasebook.for_model(graph).facts == (fact,)
-    assert list(phrasebook.ignored(graph, follows)) == []
-    assert list(phrasebook.ignored(graph, ignores)) == [("A", "p", "B")]
+    assert for_model(phrasebook, graph).facts == (fact,)
+    assert list(ignored(phrasebook, graph, follows)) == []
+    assert list(ignored(phrasebook, graph, ignores)) == [("A", "p", "B")]
 
 
 def test_a_name_is_never_taken_for_a_gap(tmp_path):
-    sentence = book(tmp_path, CLEAN).sentence(("{object}", "mgr", r"\1 {subject}"))
+    sentence = claim(book(tmp_path, CLEAN), ("{object}", "mgr", r"\1 {subject}"))
     assert sentence == r"{object} reports to \1 {subject}."
 
 

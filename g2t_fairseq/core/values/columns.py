@@ -162,7 +162,7 @@ class Column:
         if meaning.type != "number":
             return value
         # A column of 0.25 and 0.5 under "%" may hold fractions, and 1990 is no number of years.
-        is_doubtful = (unit == "%" and "no fraction" not in self._signs) or (
+        is_doubtful = (unit == "%" and f"no fraction {self.kind}" not in self._signs) or (
             unit.startswith("year") and "year" in self._fitting
         )
         if unit and not (meaning.unit or meaning.currency or is_doubtful):
@@ -173,7 +173,7 @@ class Column:
 def _signs_in(cell: str, value: Value, reader: str) -> Iterable[str]:
     meaning = value.meaning
     if meaning.type == "number" and abs(float(meaning.value)) > 2:
-        yield "no fraction"
+        yield f"no fraction {reader}"
     elif meaning.type == "coordinates" and value[0].isalpha():
         yield "point"
     elif reader == "day first":

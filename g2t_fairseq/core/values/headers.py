@@ -95,6 +95,8 @@ def _split_unit(predicate: str, measures: frozenset[str]) -> tuple[str, str]:
     parts = _WITH_UNIT.fullmatch(predicate)
     if not parts or re.search(r"\([^)]*$|^(?:num|no|total)$", parts[1], re.IGNORECASE):
         return predicate, ""
+    if not parts[2] and re.fullmatch(r"[a-zA-Z] ?\d*", parts[1]):  # "c6 gb" is all one code
+        return predicate, ""
     for symbol, kind in units_in_header(parts[3])[:1]:
         is_short = len(parts[3]) == 1 and parts[3].isalpha()
         is_word = parts[3] in (

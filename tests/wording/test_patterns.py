@@ -1,0 +1,205 @@
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import DATA, assert_refused, g2t, needs_data, parse_records, run
+
+from g2t_fairseq import Describer
+from g2t_fairseq.core.graph import named
+from g2t_fairseq.core.names import predicate_name
+from g2t_fairseq.faithfulness.verbatim import pattern_sentences
+from g2t_fairseq.wording.file import wording_in
+from g2t_fairseq.wording.patterns import said, text_of
+from g2t_fairseq.wording.phrasebook import EMPTY
+from g2t_fairseq.wording.shipped import wordings
+
+PLANTS = """id,name,capacity_mw,fuel,country,opened,revenue,share,founder,staffed
+7,ALDER WEIR,1234.5,Hydro,Norway,1982-05-03,12345678,0.256,"Blake, William",1
+8,Birch Field,8,Oil,,2001-11-30,,,,0
+"""
+
+
+def facts_of(lines):
+    return named(f"A | {fact}".split(" | ")[-3:] for fact in lines.split("; "))
+
+
+@pytest.fixture
+def describe(tmp_path):
+    def describe(wording, *flags, table=PLANTS):
+        (tmp_path / "a.csv").write_text(table, "utf-8")
+        (tmp_path / "w.txt").write_text(wording, "utf-8")
+        words = ["--model", "patterns", "--wording", tmp_path / "w.txt", "-n", 1, *flags]
+        return g2t("describe", tmp_path / "a.csv", *words)
+
+    return describe
+
+
+@pytest.mark.parametrize(
+    ("facts", "text"),
+    [
+        ("REPORTS_TO | B", "A reports to B."),
+        ("type | inn", "A is an inn."),
+        ("founded | 1906-12-14", "A was founded on 14 December 1906."),
+        ("inception | 1906; numberOfRooms | 1", "A dates from 1906 and has 1 room."),
+        ("Power (kW) | 12", "The power of A is 12 kW."),
+        ("no_votes | 23870", "The “no votes” value of A is 23,870."),
+        ("type | inn; petsAllowed | false", "A is an inn. Pets are not allowed."),
+        ("has_parking | N; has_pool | Y; has_bar | N", "A has a pool, but no parking or bar."),
+        ("acceptsCash | no", "A does not accept cash."),
+        ("no_smoking | false", "The “no smoking” value of A is false."),
+        ("author | B; year | 1990; author | C", "A was written by B and C. Its year is 1990."),
+        ("iata | 3A3; state | NC; city | Ayr", "A is in Ayr, NC, and has the IATA code 3A3."),
+        ("type | wine; country | Chile", "A is a wine, and its country is Chile."),
+        ("lat | 1.5; lon | -2.5", "A lies at latitude 1.5 and longitude -2.5."),
+        ("longitude | 321.5", "A has a longitude of 321.5."),
+        ("owner | 17", "The owner of A is 17."),
+        ("subsidiary | B; subsidiary | C", "A has the subsidiaries B and C."),
+        ("weight_kg | 0.30000000000000004", "A has a weight of 0.3 kg."),
+        ("type | mill; closed | 1950", "A was a mill and closed in 1950."),
+        ("type | novel; author_gender | male", "A is a novel, and its author gender is male."),
+        ("birthDate | 1901-05-03; birthPlace | Oslo", "A was born in Oslo on 3 May 1901."),
+        ("occupation | actor; hobby | chess", "A is an actor. A's hobby is chess."),
+        (
+            "occupation | actor; gender | female; hobby | chess",
+            "A is an actor, and her gender is female. Her hobby is chess.",
+        ),
+        ("child | B; B | capital of | C", "A is a parent of B. B is the capital of C."),
+    ],
+)
+def test_without_a_file(facts, text):
+    assert text_of(EMPTY, facts_of(facts)) == text
+
+
+@pytest.mark.parametrize(
+    ("sentence", "first"),
+    [
+        ("{subject:title} gives {capacity_mw:,.0f} MW", "Alder Weir gives 1,235 MW."),
+        ("{name} burns {fuel:lower}", "ALDER WEIR burns hydro."),
+        ("{subject} is no. {id}", "ALDER WEIR is no. 7."),
+        ("{subject} earns {revenue:millions}", "ALDER WEIR earns 12.3 million."),
+        ("{subject} earns {revenue:millions .2f} million", "ALDER WEIR earns 12.35 million."),
+        ("{subject} holds {share:.0%}", "ALDER WEIR holds 26%."),
+        ("{founder:turned} founded {subject}", "William Blake founded ALDER WEIR."),
+        ("{subject} opened in {opened}", "ALDER WEIR opened on 3 May 1982."),
+        ("{subject} opened in {opened:year}", "ALDER WEIR opened in 1982."),
+        ("{subject} is {staffed:/not} staffed", "ALDER WEIR is staffed."),
+        ("fuel = hydro | water\n{subject} runs on {fuel}", "ALDER WEIR runs on water."),
+        ("In {country}, {subject} is big", "In Norway, ALDER WEIR is big."),
+    ],
+)
+def test_slots(sentence, first, describe):
+    assert describe(sentence).stdout.startswith(first.removesuffix("."))
+
+
+WORDING = """{subject} is a {capacity_mw} MW {fuel:lower} plant.
+{subject} is a {capacity_mw} MW {fuel:lower} plant in {country}.
+opened | {subject} opened in {object:year} | {subject} has run since {object:year}
+staffed | {subject} is {object:/not} staffed
+revenue | leave out
+share | leave out
+founder | leave out
+"""
+
+
+def test_the_fullest_sentence_and_its_alternatives(describe, tmp_path):
+    done = describe(WORDING, "-n", 3, "--format", "jsonl")
+    first, second = (record["descriptions"] for record in parse_records(done.stdout))
+    assert set(first[:2]) == {
+        f"ALDER WEIR is a 1234.5 MW hydro plant in Norway. It {verb} 1982 and is staffed."
+        for verb in ("opened in", "has run since")
+    }
+    assert second[0].startswith("Birch Field is an 8 MW oil plant. It ")
+    assert second[0].endswith("2001 and is not staffed.") and len(set(second)) == 3
+    (tmp_path / "out.jsonl").write_text(done.stdout)
+    flags = ["--wording", tmp_path / "w.txt", "--strict", "--checker", "rules"]
+    assert g2t("check", tmp_path / "out.jsonl", *flags).returncode == 0
+
+
+def test_neighbours_differ_but_a_row_does_not_depend_on_its_place():
+    book = wording_in(["size | {subject} is {object} big | {subject} is {object} large"], "w")
+    rows = [[[f"Item {n}", "size", "very"]] for n in range(20)]
+    texts = list(Describer("patterns", wording=book).describe_all(rows, 1))
+    assert {text.split()[-1] for (text,) in texts} == {"big.", "large."}
+    assert list(Describer("patterns", wording=book).describe_all(rows[::-1], 1)) == texts[::-1]
+
+
+def test_a_model_leaves_whole_sentences_as_they_are(describe, tmp_path):
+    describe(WORDING.replace("founder | leave out", ""))
+    done = g2t("describe", tmp_path / "a.csv", "--wording", tmp_path / "w.txt", "--format", "jsonl")
+    record = parse_records(done.stdout)[0]
+    for text in record["descriptions"]:
+        assert text.startswith("ALDER WEIR is a 1234.5 MW hydro plant in Norway. ")
+        assert "Blake" in text and "12,345,678" not in text and "12345678" not in text
+    assert min(record["faithfulness"]) > 0.8
+
+
+def test_german(tmp_path):
+    lines = [
+        "{subject} kostet {preis:,.2f} € und kam am {start} in {farbe} heraus.",
+        "umsatz | {subject} brachte {object:millions} Euro",
+    ]
+    triples = [["Ute", "preis", "1234.5"], ["Ute", "start", "2019-03-05"]]
+    triples += [["Ute", "farbe", farbe] for farbe in ("Rot", "Blau", "Gelb")]
+    triples += [["Ute", "umsatz", "2500000"], ["Ute", "gewicht", "1.5"]]
+    describer = Describer("patterns", wording=wording_in(lines, "w"), lang="de")
+    assert describer.describe(triples, 1) == [
+        "Ute kostet 1.234,50 € und kam am 5. März 2019 in Rot, Blau und Gelb heraus."
+        " Ute brachte 2,5 Millionen Euro. Ute – gewicht: 1,5."
+    ]
+
+
+@pytest.mark.parametrize(
+    ("line", "flags", "phrases"),
+    [
+        ("{subject} has {capacty_mw} MW", [], ["w.txt, line 1", "the nearest is capacity_mw"]),
+        ("{subject} has {power} MW", [], ["w.txt, line 1", "no graph has the predicate power"]),
+        ("\nrevenu | leave out", [], ["w.txt, line 2", "the nearest is revenue"]),
+        ("fule | {subject} burns {object}", [], ["line 1", "the nearest is fuel"]),
+        ("fuel | leave out\n{subject} burns {fuel}", [], ["line 2", "is left out"]),
+        ("", ["--lang", "de"], ["needs a --wording"]),
+        ("{subject} in {country}", ["--lang", "xx"], ["such as de"]),
+        ("", ["--model", "compact"], ["ensemble"]),
+        ("", ["--strategy", "beam"], ["no strategy beam"]),
+    ],
+)
+def test_mistakes(line, flags, phrases, describe):
+    done = describe(line, *flags)
+    assert_refused(done, *phrases)
+    assert not done.stdout
+
+
+def test_it_loads_no_model():
+    env, flags = {"PYTHONPROFILEIMPORTTIME": "1"}, ["--model", "patterns"]
+    done = run("g2t", "describe", *flags, env=env, input="A | type | inn\n")
+    assert done.stdout.startswith("A is an inn.")
+    assert not re.search(r"\| +(torch|ctranslate2|onnxruntime)$", done.stderr, re.MULTILINE)
+
+
+PREDICATES = st.sampled_from(
+    ["type", "city", "country", "owner", "height", "width", "mood", "lat", "lon", "born", "rooms"]
+)
+VALUES = st.sampled_from(["Ash", "Elm {0}", "17", "2.5", "1901-05-03", "St. Ives", "=1+1"])
+
+
+@given(st.lists(st.tuples(st.sampled_from(["Oak", "Yew"]), PREDICATES, VALUES), min_size=1))
+def test_each_fact_is_said_once_and_the_checker_knows_its_sentence(triples):
+    facts = named(triples)
+    sentences = said(EMPTY, facts)
+    assert sorted(fact for sentence in sentences for fact in sentence.facts) == sorted(facts)
+    for text, some in sentences:
+        assert all(obj.replace("1901-05-03", "3 May 1901") in text for _, _, obj in some)
+    text = " ".join(sentence.text for sentence in sentences)
+    for (start, end), some in pattern_sentences(EMPTY, text, (0, len(text)), facts, facts):
+        assert all(obj.replace("1901-05-03", "3 May 1901") in text[start:end] for _, _, obj in some)
+
+
+def test_each_shipped_wording_has_both_slots():
+    assert all(w.count("{subject}") == w.count("{object}") == 1 for w in wordings().values())
+
+
+@needs_data
+def test_the_most_used_properties_of_wikidata_have_wordings():
+    (file,) = (DATA / "real" / "vocabularies").glob("wikidata*")
+    labels = [line.split("\t")[1] for line in file.read_text("utf-8").splitlines()[1:501]]
+    assert [label for label in labels if predicate_name(label).lower() not in wordings()] == []
