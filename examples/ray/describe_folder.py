@@ -2,9 +2,9 @@
 
     python examples/ray/describe_folder.py GRAPHS OUT --workers 2 [--address auto]
 
-A row with `triples` gets `descriptions`. A Parquet table without them has an entity in each row, and
-gets `description` and `needs_review`. OUT has files of the same kind, with all other columns as they
-were.
+A row with `triples` gets `descriptions`. A Parquet table without them has an entity in each row,
+and gets `description` and `needs_review`. OUT has files of the same kind, with all other columns
+as they were.
 """
 
 import argparse

@@ -141,7 +141,7 @@ def _fill_sheet(args: argparse.Namespace, phrasebook: Phrasebook, settings: Sett
 
         records = records_of(reading, args.encoding)
         counts = fill(args.file, reading, records, describer, args.out, settings, meter)
-    kinds = ("written", "unchanged", "edited", "to review")
+    kinds = ("written", "unchanged", "edited", *["empty"] * bool(counts["empty"]), "to review")
     note(f"{args.out}: " + ", ".join(f"{counts[kind]:,} {kind}" for kind in kinds))
 
 

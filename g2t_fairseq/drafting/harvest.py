@@ -9,6 +9,7 @@ from g2t_fairseq.core.settings import Settings
 from g2t_fairseq.core.text import SENTENCE_GAP
 from g2t_fairseq.core.values.columns import value_of
 from g2t_fairseq.describing.describer import Describer
+from g2t_fairseq.english.articles import indefinite
 from g2t_fairseq.english.lexicon import word_set
 from g2t_fairseq.english.plain import OBJECT, SUBJECT
 from g2t_fairseq.wording.formats import Slot, shown
@@ -50,7 +51,7 @@ def _keeps_words(frame: str, before: str, after: str) -> bool:
     if noun := NOUN.fullmatch(frame) or _HAS.fullmatch(frame):
         words = re.escape(noun[1])
         own = re.escape(start.removeprefix("has ").strip())
-        wanted = rf"\b(?:an? {words} of|its {words} (?:is|are)|{own}) $"
+        wanted = rf"\b(?:{indefinite(noun[1])} {words} of|its {words} (?:is|are)|{own}) $"
     else:
         wanted = rf"{re.escape(re.sub('^(?:has|is|was) ', '', start))}$"
     return bool(re.search(wanted, before)) and after.startswith(end)

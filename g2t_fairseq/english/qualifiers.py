@@ -54,17 +54,18 @@ def tense_of(obj: str) -> str:
 def in_tense(frame: str, tense: str, subject: str) -> str:
     """A clause in the present, whose verb is "is" or "are" or else follows the gap `subject`."""
     verb = re.search(rf"(?<=^{re.escape(subject)} )[a-z]+|\b(?:is|are|was|were|include)\b", frame)
-    if not tense or (tense == "since" and not (verb and verb[0] in ("is", "are"))):
-        return frame
-    if not verb:
-        return f"Formerly: {frame}"
-    if tense == "since":
-        return (
-            frame[: verb.start()]
-            + ("has been" if verb[0] == "is" else "have been")
-            + frame[verb.end() :]
-        )
-    return frame[: verb.start()] + _past(verb[0]) + frame[verb.end() :]
+    if not tense or not verb:
+        return f"Formerly: {frame}" if tense == "past" else frame
+    words = _perfect(verb[0]) if tense == "since" else _past(verb[0])
+    return frame[: verb.start()] + words + frame[verb.end() :]
+
+
+def _perfect(verb: str) -> str:
+    """A verb whose participle is not its past stays in the present."""
+    if verb in ("is", "are"):
+        return "has been" if verb == "is" else "have been"
+    is_regular = verb not in _PASTS or verb in ("holds", "leads", "makes", "sells", "teaches")
+    return f"has {_past(verb)}" if is_regular and verb.endswith("s") and verb != "was" else verb
 
 
 def _past(verb: str) -> str:

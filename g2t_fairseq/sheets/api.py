@@ -36,7 +36,7 @@ def describe_table(
     """Add `description` and `needs_review` to a table, which is a file or a DataFrame.
 
     A DataFrame gives a new one. A file needs `out`, and gives the number of rows that were
-    `written`, are `unchanged`, were `edited` by a person, and are `to review`. The options are
+    `written`, `unchanged`, `edited` by a person, left `empty`, and `to review`. The options are
     those of `read_graphs` and `Describer.describe`. docs/sheets.md says what a second run keeps.
     """
     chosen = {name: options.pop(name) for name in READING_OPTIONS if name in options}

@@ -130,9 +130,8 @@ class Filling:
             added = self._with(edit, added, facts) if edit else added
             is_kept = added[:-1] != [*own.texts, *[""] * (self._width - len(own.texts))]
             is_old = self.ledger and all(one in self.ledger for one in marks)
-            self.counts[
-                "edited" if is_kept else "unchanged" if is_old or not any(new) else "written"
-            ] += 1
+            state = "unchanged" if is_old else "written"
+            self.counts["edited" if is_kept else state if any(new) else "empty"] += 1
             self.counts["to review"] += bool(added[-1])
             yield cells, added + [edit.cells[name] if edit else "" for name in self._edits.added]
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from g2t_fairseq.core.values.units import units_of
 from g2t_fairseq.english.articles import GRAMMAR
 from g2t_fairseq.english.plain import OBJECT, SUBJECT
 from g2t_fairseq.english.qualifiers import in_tense
@@ -102,8 +103,6 @@ def _shipped(book: Phrasebook, forms: Sequence[Form], group: list[int], context:
     frame = form.list_frame if len(group) > 1 else form.frame
     if form.nesting >= 0 and context.is_place and not form.is_partial:
         frame = IS_IN
-    if len(group) > 1 and form.is_shipped:
-        frame = _for_several(frame)
     is_lasting = NOUN.fullmatch(frame) or _LASTING.search(frame)
     if context.has_ended and not form.tense and not is_lasting and is_english(book.locale):
         frame = in_tense(frame, "past", SUBJECT) if frame.startswith(SUBJECT) else frame
@@ -138,6 +137,9 @@ def _filled(
         frame += ", among others" if is_english(book.locale) else " …"
     if is_english(book.locale):
         frame = _agreeing(frame, {k: forms[g[0]] for k, g in groups.items() if len(g) == 1})
+        is_series = form.is_qualified and form.type == "number"  # as a population over the years
+        if is_alone and len(facts) > 1 and (line or form.is_shipped) and not is_series:
+            frame = _for_several(frame)
         frame = in_tense(frame, form.tense, SUBJECT)
     words = SLOT.sub("", frame)
     is_simple = is_alone and len(facts) == 1 and not (form.is_long or form.is_qualified)
@@ -176,6 +178,7 @@ def _agreeing(frame: str, forms: dict[str, Form]) -> str:
             counted := re.search(rf"{slot} ((?:[a-z-]+ ){{0,2}}?)([a-z]+s)\b", frame)
         ):
             is_noun = is_plural(counted[2]) and counted[2] not in ("has", "was", "as", "its", "is")
+            is_noun &= not any(map(units_of, counted[1].split()[:1]))  # "1 mm holes"
             if is_noun and not {"of", "in", "and", "per", "a", "for"} & set(counted[1].split()):
                 one = GRAMMAR.singular_noun(counted[2]) or counted[2]
                 frame = frame[: counted.start(2)] + one + frame[counted.end() :]

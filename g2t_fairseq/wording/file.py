@@ -18,6 +18,7 @@ LEAVE_OUT = "leave out"
 PRONOUNS = ("it", "he", "she", "none")
 _COMMENT = re.compile(r"""(?:^"?|\s)#(?!\{).*""")  # but not the # of an IRI, or of "#{object}"
 _PREDICATE_SLOT = re.compile(r"(?i)\{(?![{\s]*(?:subject|object)\s*[}:])")
+_QUOTED = re.compile(r'"((?:[^"]|"")*)"(?:[,;\t][^{]*)?')  # a cell, and perhaps notes
 _EXAMPLE = "mgr | {subject} reports to {object}"
 
 
@@ -37,8 +38,11 @@ def wording_in(texts: Iterable[str], source: Source) -> Phrasebook:
         cells = _cells(_COMMENT.sub("", text).strip(), width > 2)
         if not book.mentions and cells and cells[0].lower() == "predicate" and "{" not in text:
             width = len(_cells(text.strip(), is_table=True))
-        elif cells:  # further columns under a header hold notes
-            book.add(cells[:2] if len(cells) <= width and "{" not in cells[0] else cells, where)
+        elif cells and len(cells) <= width:  # further columns under a header hold notes
+            is_sentence = "{" in cells[0] and "|" not in text
+            book.add(cells[: 1 if is_sentence else 2], where)
+        elif cells:
+            book.add(cells, where)
     lines = tuple(book.lines.values())
     return Phrasebook(lines, book.words, tuple(book.left_out), book.pronoun, book.mentions)
 
@@ -49,8 +53,11 @@ def _cells(text: str, is_table: bool) -> list[str]:
     is_headed = re.search(r"(?i)\{\s*object\s*[}:]", text) or re.search("[=\t]", before)
     if "|" not in text and _PREDICATE_SLOT.search(text) and not is_headed:
         whole = text.strip(",;\t")
-        is_quoted = re.fullmatch(r'"(?:[^"]|"")*"', whole)
-        return [tidy(whole[1:-1].replace('""', '"') if is_quoted else whole)]
+        if quoted := _QUOTED.fullmatch(whole):
+            return [tidy(quoted[1].replace('""', '"'))]
+        if not is_table:
+            return [tidy(whole)]
+        before = whole  # which holds the separator, since notes follow
     mark = "\t" if "\t" in before and "," not in before else ";" if ";" in before else ","
     mark = "|" if "|" in text else mark
     if mark in ";," and '"' not in text and not is_table:

@@ -68,7 +68,7 @@ def checked_format(spec: str, where: str) -> str:
     """What may follow a slot's colon."""
     if spec.count("/") == 1:  # the words for yes and for no
         return spec
-    names = [*_TEXTS, *_SCALES, *_DATES]
+    names = [*_TEXTS, *_SCALES, *_DATES, "list"]
     for step in spec.lower().split():
         if step not in names and not _DIGITS.fullmatch(step):
             known = ", ".join([",.0f", ".1f", ".0%", *names, "yes/no"])
@@ -115,6 +115,9 @@ def shown(predicate: str, value: Value, slot: Slot, locale: str) -> str:
             value = value.having(value="-".join(meaning.value[:10].split("-")[:kept]))
         if locale:
             return recased(_date(value.meaning, locale), slot.spec)
+    elif "list" in steps:
+        items = filter(None, (item.strip() for item in re.split("[,;|]", value)))
+        return joined([recased(item, slot.spec) for item in items] or [value], locale)
     elif not is_english(locale):
         return recased(_duration(meaning, locale) or str(value), slot.spec)
     words = plain_value(predicate, value)

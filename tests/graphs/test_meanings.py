@@ -12,23 +12,23 @@ from g2t_fairseq.wording.patterns import text_of
 from g2t_fairseq.wording.phrasebook import EMPTY
 
 CASES = ROOT / "tests" / "cases"
-PELLAM = "The town of Pellam Bakery is Wexcombe."
-BUDGET = "The budget of Paper Herons is 25,000,000 US dollars."
+PELLAM = "Pellam Bakery is in Wexcombe."
+BUDGET = "a budget of 25,000,000 US dollars"
 FOUNDED = "Quenby Tools was founded in 2019."
 # For each file, a phrase or several of its plain sentences. "!" starts one that must not be there.
 MEANINGS = {
-    "unit-column-triples.csv": "length of Marlow Footbridge is 412 ft; is 38 ft",
-    "unit-column.csv": "is 412 ft; Quenby Viaduct is 1.3 mi; !unit",
-    "no-as-value.csv": "Lodge is NO; Lodge is Y; Lodge is N.; Lodge is No; !false; !true",
+    "unit-column-triples.csv": "Footbridge has a length of 412 ft and a height of 38 ft",
+    "unit-column.csv": "of 412 ft; Viaduct has a length of 1.3 mi; !unit",
+    "no-as-value.csv": "code NO; Lodge is Y; facing is N.; surname is No; !false; !true",
     "from-to-hours.csv": "Pellam Bakery is a bakery; Orrin Books is a bookshop; 07:00",
-    "from-to-dates.json": "Salt and Silver starts on 1 March 2024; ends on 30 June 2024",
+    "from-to-dates.json": "is an exhibition and starts on 1 March 2024; ends on 30 June 2024",
     "from_to_frame.py": "Pellam Bakery is a bakery; 15:00",
     "title-above-header.csv": f"{PELLAM}; !March",
     "id-first.csv": f"{PELLAM}; !1041",
     "customer-id-first.csv": f"{PELLAM}; !1041",
     "missing-markers.csv": f"{PELLAM}; !owner; !margin; !phone; !manager; !website; !fax",
     "missing-markers.json": f"{PELLAM}; !manager; !website",
-    "zero-one-flags.csv": "Lodge has a pool; Lodge, pets are not allowed; Lodge has no showers; !0",
+    "zero-one-flags.csv": "Lodge has a pool; Pets are not allowed; has no showers; !0",
     "season.csv": "is 2011-12; !December",
     "part-number.csv": "is 2024-03-15; !March",
     "revenue-m.csv": "Quenby Tools is 48.; !48 m; !metre",
@@ -36,48 +36,48 @@ MEANINGS = {
     "pandas-export-twice.csv": f"{FOUNDED}; !nnamed",
     "unnamed_index_frame.py": f"{FOUNDED}; !nnamed",
     "timedelta_frame.py": "is 1 hour 35 minutes",
-    "nameless-row.csv": f"{PELLAM}; Orrin Books is Holm; !Tarnby",
+    "nameless-row.csv": f"{PELLAM}; Orrin Books is in Holm; !Tarnby",
     "nameless_row_frame.py": f"{PELLAM}; !Tarnby",
-    "nameless-object.json": f"{PELLAM}; Orrin Books is Holm; !Tarnby",
+    "nameless-object.json": f"{PELLAM}; Orrin Books is in Holm; !Tarnby",
     "nameless-object-dropped.json": f"{PELLAM}; !Ada",
-    "excel-unicode.txt": "The town of Café Brûlot is Västerby",
-    "wikidata-end-time.ttl": "Mara Venn was Tom Asker from 2 June 1990 to 9 April 1998; ! is ",
+    "excel-unicode.txt": "Café Brûlot is in Västerby",
+    "wikidata-end-time.ttl": "was married to Tom Asker from 2 June 1990 to 9 April 1998; ! is ",
     "wikidata-point-in-time.ttl": "Wexcombe was 812 in 1901 and 4310 in 2021",
     "wikidata-circa.ttl": "is about 1640",
-    "wikidata-julian.ttl": "is 5 March 1520 (Julian calendar); !15 March",
-    "wikidata-century.ttl": "is the 13th century; !1300",
-    "wikidata-month.ttl": "is September 1933; is May 1931; !1 Sep",
-    "wikidata-units.ttl": "is 412 feet; is 2 miles",
-    "schema-two-offers.jsonld": "are 40 USD and 55 CAD",
-    "schema-false-value.jsonld": "Lodge has no pool; Lodge has a sauna; !value",
+    "wikidata-julian.ttl": "born on 5 March 1520 (Julian calendar); !15 March",
+    "wikidata-century.ttl": "from the 13th century; !1300",
+    "wikidata-month.ttl": "in September 1933; from May 1931; !1 Sep",
+    "wikidata-units.ttl": "height of 412 feet; length of 2 miles",
+    "schema-two-offers.jsonld": "price of 40 USD and 55 CAD",
+    "schema-false-value.jsonld": "has a sauna, but no pool; !value",
     "sparql-escapes.tsv": "is Read on, read well; is A B; !\\",
     "node-title.jsonl": "Ada Quill works at Quenby Tools",
-    "node-label.json": "Ada Quill reports to Ben Ode; !no. 1",
-    "dbpedia-units.ttl": f"{BUDGET}; is 5700 seconds; is 12.5 square kilometres",
+    "node-label.json": "Ada Quill is a Person and reports to Ben Ode; !no. 1",
+    "dbpedia-units.ttl": f"{BUDGET}; of 5700 seconds; of 12.5 square kilometres",
     "dbpedia-units-sparql.tsv": BUDGET,
     "dbpedia-units.txt": BUDGET,
-    "jsonld-lines.jsonl": "Pellam Bakery is 1988; Orrin Books is 2004",
-    "jsonld-lines-same-id.jsonl": "Pellam Bakery is 1988; Orrin Books is 2004",
-    "ended.ttl": "was Halden Stones from 1994 to 2001; Brennvik Curling Club since 2016;"
-    " was Mayor of Brennvik from 3 April 2006 to 28 March 2014",
+    "jsonld-lines.jsonl": "founded in 1988. Orrin Books; founded in 2004",
+    "jsonld-lines-same-id.jsonl": "founded in 1988. Orrin Books; founded in 2004",
+    "ended.ttl": "played for Halden Stones from 1994 to 2001; has played for Brennvik Curling Club since 2016;"
+    " held the position of Mayor of Brennvik from 3 April 2006 to 28 March 2014",
     "query-rows.csv": "was 8120 in 2001, 9455 in 2011 and 8120 in 2021",
     "bounds.csv": "45 calories; less than 1 g; less than 2 g; less than 5 mg; more than 300 mg",
     "bounds.ttl": "is more than 4000",
     "circa.ttl": "is about 1563",
-    "century.ttl": "is the 1920s; is the 14th century; !1400",
-    "month.txt": "is September 1987; is April 1993; !00",
-    "month-query.csv": "is September 1987; !precision; !1 Sep",
-    "recipe.jsonld": "is 1 hour 10 minutes; is 20 minutes; vegetarian diet; !Person; !Soften; !PT",
-    "product.jsonld": "39.00 GBP (in stock) and 46.00 EUR (out of stock); is 1.2 kg; is 4.4;"
+    "century.ttl": "is the 1920s; from the 14th century; !1400",
+    "month.txt": "in September 1987; is April 1993; !00",
+    "month-query.csv": "in September 1987; !precision; !1 Sep",
+    "recipe.jsonld": "1 hour 10 minutes to cook; 20 minutes to prepare; vegetarian diet; !Person; !Soften; !PT",
+    "product.jsonld": "39.00 GBP (in stock) and 46.00 EUR (out of stock); weight of 1.2 kg; rating of 4.4;"
     " has 87 reviews; !KGM",
     "shopify.csv": "Made of waxed linen; Small (weight: 310 g, price: 28.00; !fell-; !<; !deny",
-    "woocommerce.csv": "Mug is in stock; backorders are not allowed; is 0.4 kg; is Teal;"
+    "woocommerce.csv": "Mug is in stock; Backorders are not allowed; of 0.4 kg; is Teal;"
     " Mugs, under Kitchen; !simple; !attribute",
-    "network.graphml": "has 64 berths; Skerry Quay is operated by Ulvane Harbours",
-    "sheet.xlsx": "Alder Field has 42 pitches; is 9 June 2018; dogs are allowed",
-    "table.parquet": "Lake Imber is 37 m; swimming is not allowed",
-    "wikidata-entity.json": "Museum is October 1974; is Denmark; is a museum",
-    "apoc.json": "Crumb Hall was founded in 2012; Weir Mill supplies Crumb Hall; !70",
+    "network.graphml": "has 64 berths; a marina and is operated by Ulvane Harbours",
+    "sheet.xlsx": "has 42 pitches; opened on 9 June 2018; Dogs are allowed",
+    "table.parquet": "depth of 37 m; Swimming is not allowed",
+    "wikidata-entity.json": "dates from October 1974; is Denmark; is a museum",
+    "apoc.json": "founded in 2012; Mill and supplies Crumb Hall; !70",
     "articles.txt": "a UX; an HR; an MRI; an 18th-century; an hour-long; !an UX",
 }
 
@@ -117,7 +117,7 @@ def test_the_compact_model_keeps_types_and_times_too():
     def said(name):
         return g2t("describe", CASES / name, "--model", "compact", "-n", 1).stdout
 
-    assert "was Tom Asker from 2 June 1990 to 9 April 1998" in said("wikidata-end-time.ttl")
+    assert "married to Tom Asker from 2 June 1990 to 9 April 1998" in said("wikidata-end-time.ttl")
     assert "1 hour 10 minutes" in said("recipe.jsonld")
 
 

@@ -22,3 +22,19 @@ def test_two_workers_give_the_texts_of_one_process(tmp_path):
     right = {r["id"]: r | {"descriptions": texts} for r, texts in zip(records, sets, strict=True)}
     found = [json.loads(line) for file in out.iterdir() for line in file.read_bytes().splitlines()]
     assert ({record["id"]: record for record in found}, len(found)) == (right, len(records))
+
+
+@pytest.mark.skipif(not find_spec("ray"), reason="Ray is not installed")
+def test_a_table_with_a_wording_keeps_its_columns(tmp_path):
+    import pyarrow.parquet
+
+    table = pyarrow.table({"name": ["Ash", "Elm"], "rooms": [2, None], "key": [2**60 + 1, None]})
+    (graphs := tmp_path / "graphs").mkdir()
+    pyarrow.parquet.write_table(table, graphs / "a.parquet")
+    (wording := tmp_path / "w.txt").write_text("{subject} sleeps {rooms}\nkey | leave out")
+    script, out = ROOT / "examples" / "ray" / "describe_folder.py", tmp_path / "out"
+    flags = ["--model", "patterns", "--wording", wording, "--subject-column", "name"]
+    run("python", script, graphs, out, *flags, "--workers", 1)
+    found = pyarrow.parquet.read_table(out).sort_by("name")
+    assert found.select(table.column_names).equals(table)
+    assert found["description"].to_pylist() == ["Ash sleeps 2.", ""]

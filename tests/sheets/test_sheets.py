@@ -65,7 +65,7 @@ def test_every_row_and_column_is_kept(suffix, tmp_path):
             "n",
             "inlineStr",
         }
-    assert "0 written, 3 unchanged, 0 edited" in describe(tmp_path / "a.csv", out)
+    assert "0 written, 2 unchanged, 0 edited, 1 empty" in describe(tmp_path / "a.csv", out)
 
 
 def test_types_are_kept(tmp_path):

@@ -35,6 +35,19 @@ def test_a_file_as_people_save_it(text, tmp_path):
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        "Yes, {subject} has {mgr}.",
+        '"predicate","wording"\n"Yes, {subject} has {mgr}.",""',
+        'predicate,wording,note\n"Yes, {subject} has {mgr}.",,checked',
+        "predicate;wording;note\nYes, {subject} has {mgr}.;;checked",
+    ],
+)
+def test_a_whole_sentence_as_people_save_it(text, tmp_path):
+    assert claim(book(tmp_path, text), GRAPH.facts[0]) == "Yes, Ada has Ben."
+
+
+@pytest.mark.parametrize(
     ("line", "cause"),
     [
         ("boss {subject} leads {object}", "needs a predicate and a sentence"),

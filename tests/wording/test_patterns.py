@@ -80,6 +80,7 @@ def test_without_a_file(facts, text):
         ("{subject} earns {revenue:millions}", "ALDER WEIR earns 12.3 million."),
         ("{subject} earns {revenue:millions .2f} million", "ALDER WEIR earns 12.35 million."),
         ("{subject} holds {share:.0%}", "ALDER WEIR holds 26%."),
+        ("{subject} thanks {founder:list upper}", "ALDER WEIR thanks BLAKE and WILLIAM."),
         ("{founder:turned} founded {subject}", "William Blake founded ALDER WEIR."),
         ("{subject} opened in {opened}", "ALDER WEIR opened on 3 May 1982."),
         ("{subject} opened in {opened:year}", "ALDER WEIR opened in 1982."),
