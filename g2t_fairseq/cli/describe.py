@@ -46,6 +46,14 @@ _OPTIONS = {
 }
 
 
+class _Given(argparse.Action):
+    """Notes that a flag was typed, since a sheet has other defaults."""
+
+    def __call__(self, _: Any, args: argparse.Namespace, value: Any, flag: Any = None) -> None:
+        setattr(args, self.dest, value)
+        args.given = (*args.given, self.dest)
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """The input, the models, and the options of generating."""
     parser.add_argument(
@@ -56,12 +64,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="lines of `subject | predicate | object`, RDF, JSON, a table, or another format of"
         " docs/inputs.md (default: standard input)",
     )
-    parser.add_argument(
-        "-n", type=int, help=f"descriptions of each graph ({Settings.n}, but 1 in a sheet)"
-    )
+    parser.set_defaults(given=())
+    meaning = f"descriptions of each graph ({Settings.n}, but 1 in a sheet)"
+    parser.add_argument("-n", type=int, default=Settings.n, action=_Given, help=meaning)
     add_model_arguments(parser)
     parser.add_argument("--strategy", choices=STRATEGIES, default=Settings.strategy)
-    parser.add_argument("--format", choices=["text", "jsonl"], help="of the output (default: text)")
+    parser.add_argument(
+        "--format", choices=["text", "jsonl"], default="text", action=_Given, help="of the output"
+    )
     parser.add_argument(
         "--out",
         metavar="FILE",
@@ -148,9 +158,8 @@ def _fill_sheet(args: argparse.Namespace, phrasebook: Phrasebook, settings: Sett
 def run(args: argparse.Namespace) -> None:
     """Read the graphs, describe them, and print or save the texts."""
     options = {name: getattr(args, name) for name in ("n", "strategy", *_OPTIONS)}
-    as_sheet = is_sheet(args.out) and not args.format
-    options["n"] = args.n if args.n is not None else 1 if as_sheet else Settings.n
-    settings, args.format = Settings(**options), args.format or "text"
+    as_sheet = is_sheet(args.out) and "format" not in args.given
+    settings = Settings(**options | {"n": 1} if as_sheet and "n" not in args.given else options)
     inputs = [args.file, *args.model, *filter(None, [args.wording])]
     out = None if args.out in (None, "-") else checked_output(args.out, inputs)
     require_untouched(side_files(out) if out else [], inputs)

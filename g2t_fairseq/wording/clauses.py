@@ -175,7 +175,9 @@ def _agreeing(frame: str, forms: dict[str, Form]) -> str:
             verb = r"(?<!based)(?<!depends)(?<!relies)(?<!due) "
             frame = re.sub(rf"{verb}(?:on|in)(?= {slot})", " on" if form.is_day else " in", frame)
         elif form.is_one and (
-            counted := re.search(rf"{slot} ((?:[a-z-]+ ){{0,2}}?)([a-z]+s)\b", frame)
+            counted := re.search(
+                rf"{slot} ((?:[a-z-]+ |\{{[^{{}}]+\}} ){{0,2}}?)([a-z]+s)\b", frame
+            )
         ):
             is_noun = is_plural(counted[2]) and counted[2] not in ("has", "was", "as", "its", "is")
             is_noun &= not any(map(units_of, counted[1].split()[:1]))  # "1 mm holes"

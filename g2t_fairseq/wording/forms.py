@@ -10,12 +10,20 @@ from g2t_fairseq.core.names import slot_key
 from g2t_fairseq.core.values.cells import TRUTHS, year
 from g2t_fairseq.core.values.columns import value_of
 from g2t_fairseq.core.values.value import Meaning, Value
+from g2t_fairseq.english.plain import plain_frame
 from g2t_fairseq.english.predicates import Role, role_of
 from g2t_fairseq.english.qualifiers import tense_of
 from g2t_fairseq.english.values import plain_predicate
 from g2t_fairseq.wording.formats import is_english
 from g2t_fairseq.wording.phrasebook import Phrasebook
-from g2t_fairseq.wording.shipped import IS_IN, KIND, ruled_frame, shipped_frame, with_have
+from g2t_fairseq.wording.shipped import (
+    IS_IN,
+    KIND,
+    other_words,
+    ruled_frame,
+    shipped_frame,
+    with_have,
+)
 
 PERSON, PLACE, ENDED = "person", "place", "ended"
 _PERSON = re.compile(
@@ -64,6 +72,8 @@ class Form(NamedTuple):
     frame: str  # shipped, or by the rules of grammar
     list_frame: str
     is_shipped: bool
+    words: str  # the shipped ones, if they explain its predicate
+    claim: str  # the frame in which the checker reads it
     nesting: int  # for what may be a place, how large it is; else -1
     order: int
     type: str
@@ -155,6 +165,7 @@ def _form(
     if not is_english(book.locale):
         label = re.sub("[{}]", "", plain_predicate(predicate, value))
         frames, frame, nesting = [f"{{subject}} – {label}: {{object}}"] * 2, "", -1
+    explained = other_words(frame, predicate, value)
     role = Role.PLACE if nesting >= 0 else role_of(predicate, value)
     role = Role.DETAIL if kind == "code" else role
     role = Role.KIND if frames[0] == KIND else Role.OTHER if role is Role.KIND else role
@@ -165,6 +176,8 @@ def _form(
         frame=frames[0],
         list_frame=frames[1],
         is_shipped=bool(frame or nesting >= 0),
+        words=explained,
+        claim=frames[0] if explained or frames[0] == KIND else plain_frame(predicate, value, False),
         nesting=nesting,
         order=len(_ORDER) if COORDINATE.search(frames[0]) else _ORDER.index(role),
         type=kind,

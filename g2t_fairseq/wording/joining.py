@@ -21,6 +21,7 @@ _EVENT = re.compile(rf"({_NAME} (?:was )?[a-z]+) ((?:on|in|by) \{{[^{{}}]+\}})")
 _COORDINATES = re.compile(
     rf"({_NAME}) has a (l\w+itude) of ([^|,]+)\|\1 has a (l\w+itude) of ([^|,]+)"
 )
+_MENTION = re.compile(rf"{_NAME}|\b(?:[Ii]ts?|[Ss]?[Hh]e|[Hh]is|[Hh]er)\b(?<![Tt]he)")
 _MOST = 3  # clauses in a sentence
 
 
@@ -40,10 +41,11 @@ def sentences_of(clauses: Sequence[Clause], pronoun: str, is_named: bool) -> lis
         else:
             sentences.append(clause)
             count = 1
-    return [
-        sentence._replace(text=_referring(sentence.text, pronoun)) if at or is_named else sentence
-        for at, sentence in enumerate(sentences)
-    ]
+    for at, sentence in enumerate(list(sentences)):
+        if is_named:
+            sentences[at] = sentence._replace(text=_referring(sentence.text, pronoun))
+        is_named = bool(_MENTION.search(sentence.text))  # after any other, "it" would be unclear
+    return sentences
 
 
 def _merged(clauses: Sequence[Clause]) -> list[Clause]:

@@ -22,6 +22,7 @@ from g2t_fairseq.wording.slots import SLOT
 Shape = tuple[Form, ...]
 Filler = Callable[[Sequence[Triple]], str]
 _ARTICLE = re.compile(r"(?:^|(?<= ))(?:an?|An|^A) $")
+_CURRENCIES = ("$", "€", "£", "¥", "₹")
 _CACHED = 100  # facts of a subject whose layout is kept
 
 
@@ -67,8 +68,10 @@ def said(
 
 
 def claim(book: Phrasebook, fact: Triple) -> str:
-    """One fact as a sentence that stands alone."""
-    shape = (form_of(book, *fact[1:]),)
+    """One fact as a sentence for the checker. It keeps its predicate's own words unless a wording
+    explains them, since the checker was trained on such sentences."""
+    form = form_of(book, *fact[1:])
+    shape = (form._replace(frame=form.claim),)
     (clause,) = clauses_of(book, shape, Context("none", False, False), 0)
     return _filled(_compiled(book, clause), [fact])
 
@@ -172,6 +175,8 @@ def _compiled(book: Phrasebook, clause: Clause) -> _Sentence:
         fill = _filler(book, name.removeprefix(OWN), slot)
         if is_english(book.locale) and (article := _ARTICLE.search(words[at])):
             words[at], fill = words[at][: article.start()], _after_article(fill, article[0][0])
+        elif words[at][-1:] in _CURRENCIES and name != "subject":
+            words[at], fill = words[at][:-1], _after_currency(fill, words[at][-1])
         elif not at and not words[0] and name != "subject":
             fill = _opening(fill)
         fillers.append(fill)
@@ -219,6 +224,14 @@ def _after_article(fill: Filler, letter: str) -> Filler:
         return words if has_one else f"{letter}{indefinite(words)[1:]} {words}"
 
     return with_article
+
+
+def _after_currency(fill: Filler, sign: str) -> Filler:
+    def with_sign(facts: Sequence[Triple]) -> str:
+        words = fill(facts)
+        return f"-{sign}{words[1:]}" if words[0] == "-" else sign + words
+
+    return with_sign
 
 
 def _opening(fill: Filler) -> Filler:

@@ -15,14 +15,12 @@ from g2t_fairseq.english.values import for_copying, has_header_unit, plain_value
 from g2t_fairseq.wording.forms import form_of
 from g2t_fairseq.wording.patterns import clauses
 from g2t_fairseq.wording.phrasebook import Line, Phrasebook
-from g2t_fairseq.wording.shipped import IS_IN, KIND
 from g2t_fairseq.wording.slots import SLOT
 
 _GAP = re.compile(r"(\{subject\}|\{object\})")
 _NOUN = re.compile(
     r"(?:the (.+) of \{subject\}|\{subject\}['’]s (.+)) (?:is|are|was|were) \{object\}(.*)", re.I
 )
-_HAS = re.compile(r"\{subject\} has (?:the (.+)|an? (.+) of) \{object\}")
 # A longer text may do without these, as in "X, managed by Y" for "{subject} is managed by".
 _DISPENSABLE = re.compile(r"^(?:(?:s|is|are|was|were|has|have)(?: |$))+| (?:is|are)$")
 
@@ -65,7 +63,8 @@ def reworded(book: Phrasebook, fact: Triple) -> Triple:
     """The fact as a model should read it: with its line's words, and in that line's direction."""
     if not (template := _template(book, fact)):
         subject, predicate, obj = for_copying(fact)
-        return subject, _shipped_words(book, fact) or predicate, _mapped(book, fact) or obj
+        words = form_of(book, *fact[1:]).words if book.rewords else ""
+        return subject, words or predicate, _mapped(book, fact) or obj
     value = _value(book, fact)
     subject, predicate, obj = _by_template(fact, value, template)
     meaning = value_of(*fact[1:]).meaning
@@ -73,21 +72,6 @@ def reworded(book: Phrasebook, fact: Triple) -> Triple:
         is_bare = has_header_unit(*fact[1:])  # the line's own words give the unit
         obj = Value(obj, meaning._replace(unit="", currency="") if is_bare else meaning)
     return subject, predicate, obj
-
-
-def _shipped_words(book: Phrasebook, fact: Triple) -> str:
-    """A unit stays in its header, and a kind or a place keeps the words that tell which it is."""
-    form = form_of(book, *fact[1:])
-    if not (book.rewords and form.is_shipped) or form.frame in (KIND, IS_IN) or form.nesting >= 0:
-        return ""
-    if has_header_unit(*fact[1:]):
-        return ""
-    if noun := _NOUN.fullmatch(form.frame) or _HAS.fullmatch(form.frame):
-        return noun[1] or noun[2]
-    verb = re.fullmatch(r"\{subject\} (?:is |was )?([a-z ]+) \{object\}", form.frame)
-    if not verb or form.type == "date" or " " not in verb[1]:
-        return ""
-    return verb[1]
 
 
 def _by_template(fact: Triple, value: str, template: str) -> Triple:

@@ -11,7 +11,7 @@ from g2t_fairseq.english.articles import indefinite
 from g2t_fairseq.english.lexicon import word_set
 from g2t_fairseq.english.plain import IS_A, OBJECT, SUBJECT, plain_frame
 from g2t_fairseq.english.usage import is_plural
-from g2t_fairseq.english.values import plain_predicate
+from g2t_fairseq.english.values import has_header_unit, plain_predicate
 from g2t_fairseq.storage.files import ENCODING
 
 KIND, IS_IN = f"{SUBJECT} is a {OBJECT}", f"{SUBJECT} is in {OBJECT}"
@@ -63,6 +63,16 @@ def shipped_frame(predicate: str, value: Value) -> str:
             is_amount if is_measure else meaning.type in ("name", "text") and not value[0].isdigit()
         )
     return frame * fits
+
+
+def other_words(frame: str, predicate: str, value: Value) -> str:
+    """A shipped clause as a predicate for a model, if it explains the given one: "IATA code" for
+    "iata", and "flows into" for "river mouth". A unit stays in its header."""
+    noun = NOUN.fullmatch(frame) or re.fullmatch(r"\{subject\} has the (.+) \{object\}", frame)
+    verb = re.fullmatch(r"\{subject\} (?:is |was )?([a-z]+ [a-z ]+) \{object\}", frame)
+    words = noun[1] if noun else verb[1] if verb and value.meaning.type != "date" else ""
+    is_new = frame not in (KIND, IS_IN) and not words.startswith("has a") and words != predicate
+    return words if is_new and not has_header_unit(predicate, value) else ""
 
 
 def ruled_frame(predicate: str, value: Value, is_list: bool) -> str:

@@ -12,6 +12,7 @@ from support import ROOT, assert_refused, g2t, generated, parse_records, run, wr
 
 from g2t_fairseq import Describer, InputError, check, read_graphs
 from g2t_fairseq.core.graph import named
+from g2t_fairseq.describing.description import Description
 from g2t_fairseq.english.forms import forms_of
 from g2t_fairseq.storage.shipped import SHIPPED
 
@@ -135,9 +136,8 @@ def test_coherence_can_count_in_the_choice(describer):
 
 
 def test_warns_of_an_omission(tmp_path, monkeypatch):
-    monkeypatch.setattr(
-        Describer, "describe_all", lambda _, graphs, **__: (["Ada."] for _ in graphs)
-    )
+    texts = [Description("Ada.", None, plain=False)]
+    monkeypatch.setattr(Describer, "of_graphs", lambda _, graphs, *a, **k: (texts for _ in graphs))
     done = g2t(
         "describe", write_records(tmp_path / "a.jsonl", [{"triples": ADA}]), "--model", "compact"
     )

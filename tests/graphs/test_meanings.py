@@ -58,7 +58,8 @@ MEANINGS = {
     "dbpedia-units.txt": BUDGET,
     "jsonld-lines.jsonl": "founded in 1988. Orrin Books; founded in 2004",
     "jsonld-lines-same-id.jsonl": "founded in 1988. Orrin Books; founded in 2004",
-    "ended.ttl": "played for Halden Stones from 1994 to 2001; has played for Brennvik Curling Club since 2016;"
+    "ended.ttl": "played for Halden Stones from 1994 to 2001;"
+    " has played for Brennvik Curling Club since 2016;"
     " held the position of Mayor of Brennvik from 3 April 2006 to 28 March 2014",
     "query-rows.csv": "was 8120 in 2001, 9455 in 2011 and 8120 in 2021",
     "bounds.csv": "45 calories; less than 1 g; less than 2 g; less than 5 mg; more than 300 mg",
@@ -67,8 +68,10 @@ MEANINGS = {
     "century.ttl": "is the 1920s; from the 14th century; !1400",
     "month.txt": "in September 1987; is April 1993; !00",
     "month-query.csv": "in September 1987; !precision; !1 Sep",
-    "recipe.jsonld": "1 hour 10 minutes to cook; 20 minutes to prepare; vegetarian diet; !Person; !Soften; !PT",
-    "product.jsonld": "39.00 GBP (in stock) and 46.00 EUR (out of stock); weight of 1.2 kg; rating of 4.4;"
+    "recipe.jsonld": "1 hour 10 minutes to cook; 20 minutes to prepare; vegetarian diet; !Person;"
+    " !Soften; !PT",
+    "product.jsonld": "39.00 GBP (in stock) and 46.00 EUR (out of stock); weight of 1.2 kg;"
+    " rating of 4.4;"
     " has 87 reviews; !KGM",
     "shopify.csv": "Made of waxed linen; Small (weight: 310 g, price: 28.00; !fell-; !<; !deny",
     "woocommerce.csv": "Mug is in stock; Backorders are not allowed; of 0.4 kg; is Teal;"
@@ -154,7 +157,7 @@ def test_an_id_is_the_records_and_a_note_is_no_wording():
 
 def test_a_part_of_a_list_is_not_said_as_the_whole():
     text = g2t("describe", CASES / "max-facts-list.txt", "--max-facts", 3, "-n", 1).stdout
-    assert "The authors of The Salt Ledger include Ada Quill and Ben Ode." in text
+    assert "was written by Ada Quill and Ben Ode, among others." in text
 
 
 def test_a_relationships_properties_qualify_it_under_a_wording_too(facts, read, tmp_path):

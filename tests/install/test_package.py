@@ -8,7 +8,9 @@ from support import PLUGIN, ROOT, assert_refused, generated, run
 
 @pytest.fixture
 def checkout(tmp_path):
-    left_out = shutil.ignore_patterns(".venv", ".git", "work", "*cache*", "*.egg-info", "build")
+    left_out = shutil.ignore_patterns(
+        ".venv", ".git", "work", ".*cache*", "__pycache__", "*.egg-info", "build"
+    )
     return shutil.copytree(ROOT, tmp_path / "checkout", ignore=left_out)
 
 

@@ -61,7 +61,7 @@ def test_a_dropped_file_is_read_with_the_chosen_facts(page):
 
 
 def test_a_message_leads_to_the_right_format(page):
-    page.set_input_files("#file", ROOT / "examples/inputs/hotels.csv")
+    page.evaluate(DROP, ["inns.csv", "Inn,Town,Owner\nAsh,Quenby,Ida\nElm,Tarn,Ben\n"])
     shows(page, "#error", "choose the format rows")
     page.select_option("#format", "rows")
     page.click("button")

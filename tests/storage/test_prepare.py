@@ -157,7 +157,7 @@ def test_bad_xml(content, line, cause, tmp_path):
     assert_refused(g2t("prepare", tmp_path, "--out", tmp_path / "o"), f"a.xml, line {line}", cause)
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16-le"])
 def test_another_encoding(encoding, tmp_path):
     corpus(tmp_path, dict.fromkeys(["train.jsonl", "dev.jsonl"], GOOD.encode(encoding)))
     assert_refused(g2t("prepare", tmp_path, "--out", tmp_path / "out"), "line 1", "--encoding")

@@ -117,6 +117,19 @@ def test_the_fullest_sentence_and_its_alternatives(describe, tmp_path):
     assert g2t("check", tmp_path / "out.jsonl", *flags).returncode == 0
 
 
+def test_a_sign_a_singular_and_a_pronoun_that_would_be_unclear(describe):
+    table = "name,loss,engines,kind,advice,age\nOak,-0.5,1,jet,Sell the hull.,3\n"
+    lines = "{subject} made ${loss} with {engines} {kind} engines\n{advice}\n"
+    lines += "age | {subject} is {object}"
+    text = "Oak made -$0.5 with 1 jet engine. Sell the hull. Oak is 3.\n"
+    assert describe(lines, table=table).stdout == text
+
+
+def test_a_page_in_a_table_keeps_its_address(describe):
+    page = "https://example.org/detail/CVE-2012-1889"
+    assert page in describe("", table=f"name,notes\nOak,{page}\n").stdout
+
+
 def test_neighbours_differ_but_a_row_does_not_depend_on_its_place():
     book = wording_in(["size | {subject} is {object} big | {subject} is {object} large"], "w")
     rows = [[[f"Item {n}", "size", "very"]] for n in range(20)]

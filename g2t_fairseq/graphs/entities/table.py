@@ -8,7 +8,7 @@ from typing import Any
 from g2t_fairseq.core import limits
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.graph import named
-from g2t_fairseq.core.names import predicate_name, slot_key
+from g2t_fairseq.core.names import is_link, predicate_name, slot_key
 from g2t_fairseq.core.record import Record, Triple, checked_part, has_name
 from g2t_fairseq.core.text import tidy
 from g2t_fairseq.core.values.columns import MISSING, Column
@@ -22,6 +22,7 @@ from g2t_fairseq.graphs.originals import written_columns
 from g2t_fairseq.graphs.reading import Reading, literal
 
 Cell = str | tuple[str, ...]  # a DataFrame's may hold a list
+_RESOURCE = re.compile(r"<|.*/(?:resource|entity|wiki)/")
 _IRI = re.compile(r"<?https?://\S+")
 
 
@@ -103,8 +104,9 @@ class Table:
         return term, named([("", self.header[at], term)])[0][2] if is_sound else ""
 
     def _term(self, at: int, cell: str, unit: str) -> str:
-        if _IRI.fullmatch(cell):
-            return cell
+        if _IRI.fullmatch(cell):  # a page's address must not be cut to its last part
+            is_rdf = self.columns[self.subjects[0]].kind == "address" or _RESOURCE.match(cell)
+            return cell if is_rdf or is_link("", self.header[at], cell) else literal(cell)
         value: Value = self.columns[at].read(tidy(without_markup(cell)))
         return literal(with_unit(value, unit))
 
