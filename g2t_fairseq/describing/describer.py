@@ -31,7 +31,7 @@ from g2t_fairseq.models.texts import Text
 from g2t_fairseq.storage.shipped import DEFAULT, PATTERNS, SHIPPED, FilePath, label_of, model_file
 from g2t_fairseq.wording.file import read_wording
 from g2t_fairseq.wording.formats import checked_locale
-from g2t_fairseq.wording.patterns import text_of, unworded
+from g2t_fairseq.wording.patterns import text_of, told
 from g2t_fairseq.wording.phrasebook import Phrasebook
 from g2t_fairseq.wording.rewording import for_model, is_fixed, parted
 from g2t_fairseq.writers.choice import writer_for
@@ -170,11 +170,9 @@ class Describer:
         if self.is_patterns:
             for graph in graphs:
                 facts = book.kept(graph.facts)
-                is_plain = rate and unworded(book, facts)[1]
                 progress(len(graph.facts))
-                yield [
-                    Description(text_of(book, facts, at), 1.0, is_plain) for at in range(settings.n)
-                ]
+                found = (told(book, facts, variant) for variant in range(settings.n))
+                yield [Description(text, 1.0, is_plain) for text, _, is_plain in found]
             return
 
         def has_words(graph: Graph) -> bool:

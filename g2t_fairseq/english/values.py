@@ -83,6 +83,8 @@ def for_copying(fact: Triple) -> Triple:
 
 
 def _number(meaning: Meaning, is_grouped: bool) -> str:
+    if not (meaning.counts or meaning.bound or meaning.unit or meaning.currency):
+        return meaning.value  # the usual case
     sign, digits = "-" * meaning.value.startswith("-"), meaning.value.lstrip("-")
     whole, point, fraction = digits.partition(".")
     if meaning.counts and whole.isdecimal() and (len(whole) > 4 or is_grouped):

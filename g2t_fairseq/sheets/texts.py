@@ -12,7 +12,7 @@ from g2t_fairseq.describing.describer import Describer, Progress
 from g2t_fairseq.describing.description import Description
 from g2t_fairseq.sheets.ledger import mark
 from g2t_fairseq.storage.spool import spooled
-from g2t_fairseq.wording.patterns import text_of, unworded
+from g2t_fairseq.wording.patterns import text_of, told
 
 _DOUBTED = 0.8  # the faithfulness under which a text should be read
 
@@ -38,10 +38,19 @@ def by_patterns(
     book = describer.checker.phrasebook
     for where, graph in graphs:
         facts = book.kept(graph.facts)
-        missing = unworded(book, facts)[0] if book.lines else []
-        review = f"the wording has no sentence for {', '.join(missing)}" if missing else ""
+        first, missing, _ = told(book, facts)
+        review = (
+            f"the wording has no sentence for {', '.join(missing)}"
+            if missing and book.lines
+            else ""
+        )
         progress(1)
-        yield Written(where, facts, [text_of(book, facts, at) for at in range(settings.n)], review)
+        yield Written(
+            where,
+            facts,
+            [first, *(text_of(book, facts, at) for at in range(1, settings.n))],
+            review,
+        )
 
 
 def by_model(

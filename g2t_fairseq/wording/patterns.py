@@ -33,21 +33,39 @@ class Said(NamedTuple):
     facts: list[Triple]
 
 
+class Told(NamedTuple):
+    """A graph's text."""
+
+    text: str
+    unworded: list[str]  # the predicates that none of the user's lines says
+    is_plain: bool  # one of these has no shipped wording either
+
+
 class _Sentence(NamedTuple):
     pattern: str  # with {} for each of `fillers`
     fillers: tuple[Filler, ...]
     facts: tuple[int, ...]
 
 
+_Layout = tuple[list[_Sentence], list[int], bool]  # and what `Told` says of its facts
+
+
+def told(book: Phrasebook, facts: Sequence[Triple], variant: int = 0) -> Told:
+    """Each variant takes other alternatives, or else another order."""
+    texts, unworded, is_plain = [], [], False
+    for own in by_subject(facts).values():
+        sentences, indexes, has_plain = _layout_of(book, own, own, variant, False)
+        for pattern, fillers, _ in sentences:
+            texts.append(finished(pattern.format(*[fill(own) for fill in fillers])))
+        if indexes:
+            unworded += [own[at][1] for at in indexes]
+            is_plain |= has_plain
+    return Told(" ".join(texts), unworded and list(dict.fromkeys(unworded)), is_plain)
+
+
 def text_of(book: Phrasebook, facts: Sequence[Triple], variant: int = 0) -> str:
-    """A graph's text. Each variant takes other alternatives, or else another order."""
-    return " ".join(
-        [
-            finished(pattern.format(*[fill(own) for fill in fillers]))
-            for own in by_subject(facts).values()
-            for pattern, fillers, _ in _layout_of(book, own, own, variant, False)
-        ]
-    )
+    """The text alone."""
+    return told(book, facts, variant).text
 
 
 def said(
@@ -63,7 +81,7 @@ def said(
     return [
         Said(_filled(sentence, own), [own[at] for at in sentence.facts])
         for subject, own in by_subject(facts).items()
-        for sentence in _layout_of(book, own, wholes.get(subject, own), variant, is_named)
+        for sentence in _layout_of(book, own, wholes.get(subject, own), variant, is_named)[0]
     ]
 
 
@@ -95,29 +113,12 @@ def values_in(book: Phrasebook, clause: Clause, facts: Sequence[Triple]) -> list
     return [fill(facts) for slot, fill in fillers if not slot.startswith("{subject")]
 
 
-def unworded(book: Phrasebook, facts: Sequence[Triple]) -> tuple[list[str], bool]:
-    """The predicates that the user's lines do not say, and whether one has no shipped wording."""
-    names, is_plain = [], False
-    for own in by_subject(facts).values():
-        shape = _shape(book, own)
-        for at in (_unworded if len(own) <= _CACHED else _unworded.__wrapped__)(book, shape):
-            names.append(own[at][1])
-            is_plain |= not shape[at].is_shipped
-    return list(dict.fromkeys(names)), is_plain
-
-
 def by_subject(facts: Sequence[Triple]) -> dict[str, list[Triple]]:
     """In the order in which the subjects first occur."""
     found: dict[str, list[Triple]] = {}
     for fact in facts:
         found.setdefault(fact[0], []).append(fact)
     return found
-
-
-@lru_cache(maxsize=1 << 11)
-def _unworded(book: Phrasebook, shape: Shape) -> list[int]:
-    found = clauses_of(book, shape, context_of(book, shape), 0)
-    return [clause.facts[0] for clause in found if not clause.line]
 
 
 def _shape(book: Phrasebook, facts: Sequence[Triple]) -> Shape:
@@ -134,12 +135,13 @@ def _period(book: Phrasebook) -> int:
 
 def _offset(book: Phrasebook, facts: Sequence[Triple]) -> int:
     """Neighbours differ, and yet a row's text does not depend on where it stands."""
-    return zlib.crc32(facts[0][0].encode(errors="replace")) % _period(book)
+    period = _period(book)
+    return zlib.crc32(facts[0][0].encode(errors="replace")) % period if period > 1 else 0
 
 
 def _layout_of(
     book: Phrasebook, facts: Sequence[Triple], whole: Sequence[Triple], variant: int, is_named: bool
-) -> list[_Sentence]:
+) -> _Layout:
     context = None if whole is facts else context_of(book, _shape(book, whole))
     layout = _layout if len(facts) <= _CACHED else _layout.__wrapped__
     return layout(book, _shape(book, facts), context, _offset(book, facts), variant, is_named)
@@ -153,9 +155,10 @@ def _layout(
     offset: int,
     variant: int,
     is_named: bool,
-) -> list[_Sentence]:
+) -> _Layout:
     context = context or context_of(book, shape)
     found = clauses_of(book, shape, context, offset + variant)
+    unworded = [clause.facts[0] for clause in found if not clause.line]
     turns = variant // lcm(*(len(clause.line.templates) for clause in found if clause.line))
     if turns and len(found) > 1:
         fixed = 1 if len(found) > 3 or not is_english(book.locale) else 0  # the opening stays
@@ -163,7 +166,8 @@ def _layout(
         found = found[:fixed] + found[cut:] + found[fixed:cut]
     if is_english(book.locale):
         found = sentences_of(found, context.pronoun, is_named)
-    return [_compiled(book, clause) for clause in found]
+    is_plain = not all(shape[at].is_shipped for at in unworded)
+    return [_compiled(book, clause) for clause in found], unworded, is_plain
 
 
 @lru_cache(maxsize=1 << 12)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache, partial
+from itertools import filterfalse
 
 from g2t_fairseq.core.values import cells
 from g2t_fairseq.core.values.headers import header_of
@@ -34,6 +35,9 @@ MISSING = frozenset(
 _SAMPLE = 200  # distinct cells that are remembered
 _FEW = 100  # cells such as "unknown" that a long column of numbers may have
 _PROSE = 100  # characters
+_SHORT, _WORDS = re.compile(f".{{1,{_PROSE}}}"), re.compile(f"[^.]{{1,{_PROSE}}}")
+_INTEGER = re.compile("-?[1-9][0-9]{0,30}")
+_DECIMAL = re.compile(rf"{_INTEGER.pattern}(?:\.[0-9]{{1,30}})?")
 Reader = Callable[[str], Value | None]
 
 
@@ -68,7 +72,12 @@ class Column:
 
     def see(self, some: Iterable[str]) -> None:
         """Take in more of its cells."""
-        for cell in set(some) - MISSING - {"NA"} - self.sample:
+        new = set(some) - MISSING - {"NA"} - self.sample
+        if len(self.sample) == _SAMPLE and (usual := self._usual()):
+            self._seen += len(new)
+            new = set(filterfalse(usual.fullmatch, new))
+            self._seen -= len(new)
+        for cell in new:
             self._seen += 1
             if "number" not in self._fitting and self._no_numbers <= _FEW:
                 self._no_numbers += not cells.number(cell)
@@ -86,6 +95,16 @@ class Column:
                     self._no_numbers += name == "number"
                 else:
                     self._signs.update(_signs_in(cell, value, name))
+
+    def _usual(self) -> re.Pattern[str] | None:
+        """Cells that can show nothing new, and so need no closer look in a long column."""
+        if not self._fitting and self._no_numbers > _FEW and "no letter code" in self._signs:
+            return _SHORT if "decimals" in self._signs else _WORDS
+        shown = {f"no fraction {name}" for name in self._fitting} | {"no letter code"}
+        if "number" in self._fitting and shown <= self._signs and "year" not in self._fitting:
+            is_open = "decimals" in self._signs and len(self._fitting) == 1
+            return _DECIMAL if is_open else _INTEGER
+        return None
 
     @cached_property
     def kind(self) -> str:
