@@ -11,15 +11,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from g2t_fairseq import __version__
+from g2t_fairseq.cli.inputs import add_input_arguments, reading_of
 from g2t_fairseq.cli.options import add_checking
 from g2t_fairseq.cli.progress import Progress, note, show, warn
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.record import Record, to_json
 from g2t_fairseq.core.settings import STRATEGIES, Settings
 from g2t_fairseq.core.text import tidy
-from g2t_fairseq.graphs.entities.selection import CHOICES, Selection
-from g2t_fairseq.graphs.readers import FORMATS, records_of
-from g2t_fairseq.graphs.reading import Reading
+from g2t_fairseq.graphs.readers import records_of
 from g2t_fairseq.sheets.writing import SUFFIXES, is_sheet
 from g2t_fairseq.storage.files import is_stream, replacing
 from g2t_fairseq.storage.outputs import checked_output, require_untouched
@@ -106,32 +105,6 @@ def add_model_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_input_arguments(parser: argparse.ArgumentParser) -> None:
-    """Which part of the input is read, and how."""
-    group = parser.add_argument_group("what to read and what to say")
-    group.add_argument("--input-format", choices=FORMATS, help="if the file does not show it")
-    group.add_argument(
-        "--subject-column", metavar="NAME", help="holds each row's name (default: the likeliest)"
-    )
-    group.add_argument("--sheet", metavar="NAME", help="of an Excel workbook that has several")
-    group.add_argument("--max-facts", type=int, metavar="N", help="keep the most telling facts")
-    for flag, metavar, meaning in (
-        ("--entity", "NAME", "describe only the entity with this name or IRI"),
-        ("--include", "PREDICATE", "use only facts with this predicate"),
-        ("--exclude", "PREDICATE", "use no facts with this predicate"),
-    ):
-        meaning += "; repeatable"
-        group.add_argument(flag, action="append", default=[], metavar=metavar, help=meaning)
-
-
-def reading_of(args: argparse.Namespace) -> Reading:
-    """What `add_input_arguments` asks for."""
-    selection = Selection(**{name: getattr(args, name) for name in CHOICES})
-    return Reading(
-        args.file, args.input_format, args.subject_column, selection, warn, args.sheet, note
-    )
-
-
 def _describer(args: argparse.Namespace, phrasebook: Phrasebook) -> "Describer":
     from g2t_fairseq.describing.describer import Describer
 
@@ -183,7 +156,7 @@ def run(args: argparse.Namespace) -> None:
         records = spooled(map(noted, records))
     from g2t_fairseq.describing.describer import GRAPHS_AT_ONCE
     from g2t_fairseq.describing.description import record_fields
-    from g2t_fairseq.describing.pace import Pace
+    from g2t_fairseq.describing.pace import warn_if_long
 
     with ExitStack() as stack:
         describer = _describer(args, phrasebook)
@@ -199,18 +172,14 @@ def run(args: argparse.Namespace) -> None:
             write = stack.enter_context(replacing(out)).write
         rest = iter(records)
         facts_done = sum(len(record.triples) for record in islice(rest, done))
+        if reading.columns:
+            warn_if_long(describer, sizes["facts"] - facts_done, settings.n, warn)
         total = sizes["facts"] or None  # facts, so that it moves within one large graph too
         bar = stack.enter_context(Progress(total, facts_done, "fact", at_once=bool(out)))
         behind, ahead = tee(rest)
-        pace = Pace(sizes["facts"] - facts_done if reading.columns and not is_patterns else 0, warn)
-
-        def progress(count: int) -> None:
-            bar.update(count)
-            pace.update(count)
-
         # Checking takes time, so it is done only where its result is printed or used.
         is_record = args.format == "jsonl"
-        sets = describer.of_graphs(_announced(ahead), settings, done, progress, rate=is_record)
+        sets = describer.of_graphs(_announced(ahead), settings, done, bar.update, rate=is_record)
         signature = describer.signature(settings)
         rules = replace(describer.checker, name="rules")
         step = 1 if describer.is_guarded(args.strategy) and not is_patterns else GRAPHS_AT_ONCE

@@ -3,11 +3,11 @@
 import argparse
 from pathlib import Path
 
-from g2t_fairseq.cli.describe import add_input_arguments, reading_of
+from g2t_fairseq.cli.inputs import add_input_arguments, reading_of
 from g2t_fairseq.cli.progress import note, show
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.graphs.readers import records_of
-from g2t_fairseq.storage.files import is_stream, replacing
+from g2t_fairseq.storage.files import ENCODING, is_stream, replacing
 from g2t_fairseq.storage.outputs import checked_output
 from g2t_fairseq.storage.shipped import DEFAULT, PATTERNS
 
@@ -43,7 +43,7 @@ def run(args: argparse.Namespace) -> None:
         return
     _require_new(out)
     with replacing(out) as stream:
-        stream.write(text)
+        stream.write("\ufeff" * (args.encoding != ENCODING) + text)  # which outweighs --encoding
     asked = text.count("\n# ? ")
     note(
         f"{out}: read it, and answer its {asked} question{'s' * (asked != 1)}. Then describe with"

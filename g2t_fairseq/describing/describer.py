@@ -1,6 +1,5 @@
 """Describing graphs from Python: load once, describe many."""
 
-import math
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
@@ -19,14 +18,12 @@ from g2t_fairseq.decoding.joining import PARAGRAPH_BREAK, join_pieces
 from g2t_fairseq.describing.batching import results
 from g2t_fairseq.describing.description import Description
 from g2t_fairseq.describing.draft import Draft
+from g2t_fairseq.describing.given import graphs_in
 from g2t_fairseq.describing.guard import Guard
 from g2t_fairseq.describing.loop import described, settled
 from g2t_fairseq.faithfulness.checker import Checker
 from g2t_fairseq.faithfulness.verdict import rounded
-from g2t_fairseq.graphs.entities.selection import CHOICES, Selection
-from g2t_fairseq.graphs.formats.objects import is_library_graph, object_records
-from g2t_fairseq.graphs.readers import opened_input
-from g2t_fairseq.graphs.reading import Reading
+from g2t_fairseq.graphs.entities.selection import CHOICES
 from g2t_fairseq.models.texts import Text
 from g2t_fairseq.storage.shipped import DEFAULT, PATTERNS, SHIPPED, FilePath, label_of, model_file
 from g2t_fairseq.wording.file import read_wording
@@ -157,7 +154,7 @@ class Describer:
         self.writer.require(settings)
         slots = self.checker.phrasebook.slots
         yield from self.of_graphs(
-            _graphs(given, done, slots, **choice), settings, done, progress, rate
+            graphs_in(given, done, slots, **choice), settings, done, progress, rate
         )
 
     def of_graphs(
@@ -259,23 +256,3 @@ def _joined(paragraphs: list[list[Draft]]) -> Draft:
         *most, last = (sentence for draft in drafts for sentence in draft.sentences)
         sentences += [*most, last.followed_by(PARAGRAPH_BREAK)]
     return Draft(tuple(sentences))
-
-
-def _graphs(
-    given: Any, done: int, slots: frozenset[str], subject_column: str | None = None, **choice: Any
-) -> Iterator[Graph]:
-    """All that is wanted of each Python object, as one graph."""
-    selection = Selection(**choice)
-    if is_library_graph(given):
-        whole, records = opened_input(given, subject_column=subject_column, **choice)
-        whole.slots = slots
-        return map(Graph.of_record, records)
-
-    def graph_of(graph: object, where: str) -> Graph:
-        reading = Reading(where, subject_column=subject_column, selection=selection, slots=slots)
-        records = reading.complete(object_records(graph, reading, one_graph=math.inf))
-        triples = [triple for record in records for triple in record.triples]
-        reading.require_room(len(triples), where)
-        return Graph.of(triples)
-
-    return selection.vetted(graph_of(g, f"graph {n}") for n, g in enumerate(given, done + 1))

@@ -12,7 +12,7 @@ from typing import Any
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.settings import Settings
 from g2t_fairseq.describing.describer import Describer, Progress
-from g2t_fairseq.describing.pace import Pace
+from g2t_fairseq.describing.pace import warn_if_long
 from g2t_fairseq.graphs.originals import Originals
 from g2t_fairseq.graphs.readers import READING_OPTIONS, opened_input
 from g2t_fairseq.graphs.reading import Reading
@@ -65,10 +65,9 @@ def fill(
     own = ledger_file(Path(table)) if is_file else getattr(table, "attrs", {}).get(_ATTRIBUTE, "")
     steps: list[Progress] = []
 
-    def plan(total: int) -> None:
-        steps.append(meter(total))
-        if not describer.is_patterns:
-            steps.append(Pace(total, reading.warn).update)
+    def plan(rows: int, facts: int) -> None:
+        warn_if_long(describer, facts, settings.n, reading.warn)
+        steps.append(meter(rows))
 
     def progress(count: int) -> None:
         for step in steps:

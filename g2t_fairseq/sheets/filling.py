@@ -89,11 +89,11 @@ class Filling:
         graphs: Iterable[tuple[str, Graph]],
         settings: Settings,
         progress: Progress,
-        plan: Callable[[int], object],
+        plan: Callable[[int, int], object],
     ) -> Iterator[Written]:
-        """The texts of the graphs. `plan` learns how many there are to write."""
+        """The texts of the graphs. `plan` learns the rows to write, and a model's facts."""
         if describer.is_patterns:
-            plan(self.given.count - 1)
+            plan(self.given.count - 1, 0)
             return by_patterns(describer, graphs, settings, progress)
         return by_model(describer, graphs, settings, progress, self.ledger.texts, plan)
 

@@ -1,7 +1,7 @@
 """The texts for a sheet's rows, and what about them needs a person's eye."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import tee
 from typing import Any, NamedTuple
 
@@ -59,23 +59,24 @@ def by_model(
     settings: Settings,
     progress: Progress,
     known: dict[str, Any],
-    plan: Progress,
+    plan: Callable[[int, int], object],
 ) -> Iterator[Written]:
-    """The model is asked only for what is not `known`. `plan` is told how many graphs that is."""
-    book, asked = describer.checker.phrasebook, 0
+    """The model is asked only for what is not `known`. `plan` is told its graphs and facts."""
+    book, asked, facts = describer.checker.phrasebook, 0, 0
     signature = describer.signature(settings).replace(book.digest, "")
 
     def named() -> Iterator[tuple[str, Graph, str]]:
-        nonlocal asked
+        nonlocal asked, facts
         for where, graph in graphs:
             graph = Graph(book.kept(graph.facts))
             # The patterns' text stands for those lines of the wording that bear on this graph.
             name = mark(signature, repr(graph.facts), text_of(book, graph.facts))
             asked += name not in known
+            facts += len(graph.facts) * (name not in known)
             yield where, graph, name
 
     waiting = spooled(named())
-    plan(asked)
+    plan(asked, facts)
     behind, ahead = tee(waiting)
     new = (graph for _, graph, name in ahead if name not in known)
     sets = describer.of_graphs(new, settings, 0, lambda _: None, rate=True)

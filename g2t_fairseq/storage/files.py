@@ -9,7 +9,7 @@ import shutil
 import sys
 import zipfile
 import zlib
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path, PurePath
@@ -81,6 +81,8 @@ def read_lines(source: Source, encoding: str = ENCODING) -> Iterator[str]:
     number = 0
     try:
         with opened(source) as stream:
+            if stream.peek(3).startswith(BOM_UTF8):
+                encoding = ENCODING
             if encoding == ENCODING and (declared := _XML_ENCODING.match(stream.peek(200))):
                 encoding = declared[1].decode()
             elif encoding == ENCODING and stream.peek(2)[:2] in (BOM_UTF16_LE, BOM_UTF16_BE):

@@ -79,7 +79,8 @@ def ruled_frame(predicate: str, value: Value, is_list: bool) -> str:
     """The clause that the predicate's own words make."""
     words, meaning = plain_predicate(predicate, value), value.meaning
     if words.lower() in IS_A and meaning.type != "truth":
-        return KIND if meaning.type == "name" else f"The type of {SUBJECT} is {OBJECT}"
+        name = f"“{words}” value" if len(words) == 1 else "type"
+        return KIND if meaning.type == "name" else f"The {name} of {SUBJECT} is {OBJECT}"
     yearly = _YEARLY.fullmatch(words)
     if yearly and meaning.type == "number" and not is_list:  # such as "output gwh 2015"
         header = header_of(yearly[1])

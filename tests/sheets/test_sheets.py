@@ -9,7 +9,6 @@ import pytest
 from support import ROOT, assert_refused, g2t
 
 from g2t_fairseq import Describer, describe_table
-from g2t_fairseq.describing.pace import Pace
 
 HEADER = ["name", "zip", "rooms", "note"]
 ROWS = [["Ash Inn", "00420", "14", "two\nlines  "], ["", "1", "3", ""], ["=Elm", "7", "1", "=1+1"]]
@@ -188,11 +187,14 @@ def test_a_stored_sheet_and_wording_open(tmp_path):
     )
 
 
-@pytest.mark.parametrize(("rows", "told"), [(5000, ["83 minutes"]), (100, [])])
-def test_a_long_job_says_how_long(rows, told):
-    warnings, clock = [], iter(range(999))
-    pace = Pace(rows, warnings.append, clock.__next__)
-    for _ in range(50):
-        pace.update(1)
-    assert len(warnings) == len(told)
-    assert all(t in w and "--model patterns" in w for t, w in zip(told, warnings, strict=True))
+@pytest.mark.parametrize(("name", "span"), [("b.csv", "7 minutes"), ("b.txt", "13 minutes")])
+def test_a_long_job_says_how_long_before_it_starts(name, span, tmp_path, monkeypatch):
+    def interrupt(*_, **__):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Describer, "of_graphs", interrupt)
+    rows = [["name", "size", "tint"], *([f"Item {n}", "5", "red"] for n in range(10_000))]
+    source = save(tmp_path / "a.csv", rows)
+    done = g2t("describe", source, "--model", "compact", "--out", tmp_path / name)
+    assert f"20,000 facts take this model about {span}" in done.stderr
+    assert "--model patterns" in done.stderr and list(tmp_path.iterdir()) == [source]

@@ -29,6 +29,14 @@ def test_a_draft_is_a_wording_that_says_every_column(tmp_path):
     assert out.read_text() == "mine"
 
 
+def test_a_draft_for_a_table_in_another_encoding(tmp_path):
+    (table := tmp_path / "a.csv").write_bytes("name,größe\nÅs,weiß\n".encode("latin-1"))
+    flags = ["--model", "patterns", "--encoding", "latin-1"]
+    g2t("wording", table, *flags, "--out", tmp_path / "w.txt")
+    done = g2t("describe", table, *flags, "--wording", tmp_path / "w.txt", "-n", 1)
+    assert done.stdout == "The größe of Ås is weiß.\n" and "warning" not in done.stderr
+
+
 def test_odd_headers_and_values_stay_text():
     frame = pandas.DataFrame(
         {"name": ["A", "B"], "# of {x}": [3, 4], "a|b = c": ["{subject}\n# x", "y"]}
