@@ -125,7 +125,7 @@ def form_of(book: Phrasebook, predicate: str, obj: str) -> Form:
         (kind, meaning.unit, meaning.currency, meaning.bound, meaning.partial, dated),
         tense_of(obj) if meaning.qualifiers else "",
         bool(meaning.qualifiers),
-        len(obj) > _LONG or (kind == "text" and obj[-1] in ".!?"),
+        len(obj) > _LONG or (obj[-1] in ".!?" and obj.rpartition(" ")[2].islower()),
     )
 
 

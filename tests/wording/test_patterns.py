@@ -53,6 +53,7 @@ def describe(tmp_path):
         ("type | wine; country | Chile", "A is a wine, and its country is Chile."),
         ("lat | 1.5; lon | -2.5", "A lies at latitude 1.5 and longitude -2.5."),
         ("longitude | 321.5", "A has a longitude of 321.5."),
+        ("advice | Sell it.; mood | calm", "The advice of A is Sell it. Its mood is calm."),
         ("owner | 17", "The owner of A is 17."),
         ("subsidiary | B; subsidiary | C", "A has the subsidiaries B and C."),
         ("weight_kg | 0.30000000000000004", "A has a weight of 0.3 kg."),
