@@ -39,8 +39,8 @@ def reason_to_leave_out(field: Field, survey: Survey) -> str:
 
 
 def _spells_out(long: Field, short: Field, survey: Survey) -> bool:
-    rows = ({name: obj for _, name, obj in row} for row in survey.rows)
-    pairs = {(row[short.name], row[long.name]) for row in rows if {short.name, long.name} <= {*row}}
+    rows = (row for row in survey.cells if short.name in row and long.name in row)
+    pairs = {(row[short.name], row[long.name]) for row in rows}
     is_paired = len(pairs) == len({a for a, _ in pairs}) == len({b for _, b in pairs})
     return is_paired and long.type == "name" and all(len(b) > 3 for _, b in pairs)
 

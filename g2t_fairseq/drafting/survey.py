@@ -39,6 +39,7 @@ class Survey:
 
     fields: dict[str, Field] = field(default_factory=dict)
     rows: list[list[Triple]] = field(default_factory=list)
+    cells: list[dict[str, Value]] = field(default_factory=list)  # of the same rows
 
     @classmethod
     def of(cls, records: Iterable[Record], columns: Sequence[str]) -> "Survey":
@@ -68,22 +69,18 @@ class Survey:
             seen.add(name)
         if is_new or len(self.rows) < _ROWS:
             self.rows.append(row)
+            self.cells.append({name: value_of(name, obj) for _, name, obj in reversed(row)})
 
     def typical(self, names: Iterable[str]) -> list[list[Triple]]:
         """The rows that have all these predicates: first those with the commonest types, and among
         them those whose values differ, so that each can be told in a text."""
         types = {name: self.fields[name].type for name in names}
 
-        def oddness(row: list[Triple]) -> tuple[int, int]:
-            values = [value_of(name, obj) for _, name, obj in row if name in types]
-            kinds = (
-                types[name] != value_of(name, obj).meaning.type
-                for _, name, obj in row
-                if name in types
-            )
+        def oddness(at: int) -> tuple[int, int]:
+            values = [self.cells[at][name] for name in types]
+            odd = sum(self.cells[at][name].meaning.type != kind for name, kind in types.items())
             dull = sum(value in ("0", "1", "0.0") for value in values)
-            return sum(kinds), len(values) + 1 - len({row[0][0], *map(str, values)}) + dull
+            return odd, len(values) + 1 - len({self.rows[at][0][0], *map(str, values)}) + dull
 
-        return sorted(
-            (r for r in self.rows if types.keys() <= {fact[1] for fact in r}), key=oddness
-        )
+        found = (at for at, cells in enumerate(self.cells) if types.keys() <= cells.keys())
+        return [self.rows[at] for at in sorted(found, key=oddness)]

@@ -113,8 +113,11 @@ class Phrasebook:
         return self.alone.get((key, self.value_key(predicate, obj))) or self.alone.get((key, None))
 
     @cached_property
-    def _unsaid(self) -> frozenset[str]:
-        return frozenset(predicate for predicate, _ in self.left_out)
+    def _unsaid(self) -> dict[str, set[str | None]]:
+        found: dict[str, set[str | None]] = {}
+        for predicate, value in self.left_out:
+            found.setdefault(predicate, set()).add(value)
+        return found
 
     def kept(self, facts: Iterable[Triple]) -> tuple[Triple, ...]:
         """Less those that are left out."""
@@ -123,10 +126,8 @@ class Phrasebook:
         return tuple(
             fact
             for fact in facts
-            if (key := slot_key(fact[1])) not in unsaid
-            or not (
-                (key, None) in self.left_out or (key, self.value_key(*fact[1:])) in self.left_out
-            )
+            if not (values := unsaid.get(slot_key(fact[1])))
+            or not (None in values or self.value_key(*fact[1:]) in values)
         )
 
 
