@@ -237,11 +237,12 @@ class Describer:
         self, pieces: list[Graph], settings: Settings, position: int, progress: Progress
     ) -> Iterator[list[Text]]:
         phrasebook = self.checker.phrasebook
-        usual = [at for at, piece in enumerate(pieces) if not is_fixed(phrasebook, piece)]
+        fixed = [is_fixed(phrasebook, piece) for piece in pieces]
+        usual = [at for at in range(len(pieces)) if not fixed[at]]
         worded = [for_model(phrasebook, pieces[at]) for at in usual]
         steps, ready = self.writer.generate(worded, settings, position), dict[int, list[Text]]()
         for at, piece in enumerate(pieces):
-            if is_fixed(phrasebook, piece):
+            if fixed[at]:
                 ready[at] = [Text(text_of(phrasebook, piece.facts), 0, [])] * settings.n
                 progress(len(piece.facts))
             while at not in ready:

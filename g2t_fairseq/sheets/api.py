@@ -2,7 +2,6 @@
 
 import io
 import os
-from collections import Counter
 from collections.abc import Callable
 from contextlib import ExitStack
 from itertools import chain
@@ -63,21 +62,16 @@ def fill(
     records = matched(book, records, reading.warn, reading.columns, describer.is_patterns)
     graphs = graphs_of_rows(records, reading)
     own = ledger_file(Path(table)) if is_file else getattr(table, "attrs", {}).get(_ATTRIBUTE, "")
-    steps: list[Progress] = []
 
-    def plan(rows: int, facts: int) -> None:
+    def plan(rows: int, facts: int) -> Progress:
         warn_if_long(describer, facts, settings.n, reading.warn)
-        steps.append(meter(rows))
-
-    def progress(count: int) -> None:
-        for step in steps:
-            step(count)
+        return meter(rows)
 
     with ExitStack() as stack:
         ledger = Ledger([own, *([ledger_file(path)] if path else [])])
         notes = stack.enter_context(noting(path) if path else io.StringIO())
         filling = stack.enter_context(Filling(reading.originals, ledger, settings.n, path))
-        rows = filling.rows(filling.written(describer, graphs, settings, progress, plan), notes)
+        rows = filling.rows(filling.written(describer, graphs, settings, plan), notes)
         frame = None
         if hasattr(table, "iloc"):
             frame = _frame(table, filling, kept := list(rows))
@@ -92,7 +86,7 @@ def fill(
                 notes.flush()
     if frame is not None and path:
         frame.attrs[_ATTRIBUTE] = ledger_file(path).read_text("utf-8")
-    return Counter(filling.counts) if frame is None else frame
+    return filling.counts if frame is None else frame
 
 
 def _frame(table: Any, filling: Filling, rows: list[tuple[list[Any], list[str]]]) -> Any:

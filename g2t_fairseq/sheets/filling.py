@@ -1,7 +1,7 @@
 """Putting a table's rows, their new texts and a person's edits together."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from itertools import chain, islice, zip_longest
@@ -11,13 +11,13 @@ from typing import IO, Any
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.record import Record, to_json
 from g2t_fairseq.core.settings import Settings
-from g2t_fairseq.describing.describer import Describer, Progress
+from g2t_fairseq.describing.describer import Describer
 from g2t_fairseq.graphs.originals import Originals, cell_text, new_columns, written_columns
 from g2t_fairseq.graphs.readers import stored_rows
 from g2t_fairseq.graphs.reading import Reading
 from g2t_fairseq.sheets.edits import Edit, Edits, comparable, edited, text_mark
 from g2t_fairseq.sheets.ledger import Ledger, mark
-from g2t_fairseq.sheets.texts import Written, by_model, by_patterns
+from g2t_fairseq.sheets.texts import Plan, Written, by_model, by_patterns
 from g2t_fairseq.storage.spool import spooled
 
 CHANGED = "edited by hand, and its facts have changed since"
@@ -88,14 +88,12 @@ class Filling:
         describer: Describer,
         graphs: Iterable[tuple[str, Graph]],
         settings: Settings,
-        progress: Progress,
-        plan: Callable[[int, int], object],
+        plan: Plan,
     ) -> Iterator[Written]:
-        """The texts of the graphs. `plan` learns the rows to write, and a model's facts."""
+        """The texts of the graphs. A model is asked only for those that the ledger lacks."""
         if describer.is_patterns:
-            plan(self.given.count - 1, 0)
-            return by_patterns(describer, graphs, settings, progress)
-        return by_model(describer, graphs, settings, progress, self.ledger.texts, plan)
+            return by_patterns(describer, graphs, settings, plan(self.given.count - 1, 0))
+        return by_model(describer, graphs, settings, self.ledger.texts, plan)
 
     def rows(
         self, texts: Iterator[Written], notes: IO[str]
@@ -118,7 +116,8 @@ class Filling:
             review = f"{review}; {own.review}" if review and own.review else review or own.review
             if own.texts == [""] * self.n and not review:
                 review = "the wording leaves out all its facts"
-            added = [*own.texts, *[""] * (self._width - len(own.texts)), review]
+            padded = [*own.texts, *[""] * (self._width - len(own.texts))]
+            added = [*padded, review]
             edit = self._edits.of(key, where)
             if self._review is not None:
                 typed = edited(key, (cells[at] for at in self._texts), self.ledger)
@@ -128,7 +127,7 @@ class Filling:
                 cells = [cells[at] for at in self._own]
             new = added[:-1]
             added = self._with(edit, added, facts) if edit else added
-            is_kept = added[:-1] != [*own.texts, *[""] * (self._width - len(own.texts))]
+            is_kept = added[:-1] != padded
             is_old = self.ledger and all(one in self.ledger for one in marks)
             state = "unchanged" if is_old else "written"
             self.counts["edited" if is_kept else state if any(new) else "empty"] += 1

@@ -14,6 +14,7 @@ from g2t_fairseq.sheets.ledger import mark
 from g2t_fairseq.storage.spool import spooled
 from g2t_fairseq.wording.patterns import text_of, told
 
+Plan = Callable[[int, int], Progress]  # is told the rows and a model's facts that lie ahead
 _DOUBTED = 0.8  # the faithfulness under which a text should be read
 
 
@@ -57,11 +58,10 @@ def by_model(
     describer: Describer,
     graphs: Iterable[tuple[str, Graph]],
     settings: Settings,
-    progress: Progress,
     known: dict[str, Any],
-    plan: Callable[[int, int], object],
+    plan: Plan,
 ) -> Iterator[Written]:
-    """The model is asked only for what is not `known`. `plan` is told its graphs and facts."""
+    """The model is asked only for what is not `known`."""
     book, asked, facts = describer.checker.phrasebook, 0, 0
     signature = describer.signature(settings).replace(book.digest, "")
 
@@ -76,7 +76,7 @@ def by_model(
             yield where, graph, name
 
     waiting = spooled(named())
-    plan(asked, facts)
+    progress = plan(asked, facts)
     behind, ahead = tee(waiting)
     new = (graph for _, graph, name in ahead if name not in known)
     sets = describer.of_graphs(new, settings, 0, lambda _: None, rate=True)

@@ -24,9 +24,9 @@ _EXAMPLE = "mgr | {subject} reports to {object}"
 
 def read_wording(source: Source | Phrasebook | None, encoding: str = ENCODING) -> Phrasebook:
     """The user's phrasebook, which is empty without a file. One that is read already stays."""
-    if isinstance(source, Phrasebook) or not source:
-        return EMPTY if not isinstance(source, Phrasebook) else source
-    return wording_in(read_lines(source, encoding), source)
+    if isinstance(source, Phrasebook):
+        return source
+    return wording_in(read_lines(source, encoding), source) if source else EMPTY
 
 
 def wording_in(texts: Iterable[str], source: Source) -> Phrasebook:
@@ -81,7 +81,11 @@ class _Book:
     def add(self, cells: list[str], where: str) -> None:
         if "{" in cells[0] and not re.search(r"(?i)\{\s*object\s*[}:]", cells[0]):
             self._sentences(None, cells, where)
-            return
+        else:
+            self._headed(cells, where)
+        self._require_sense(where)
+
+    def _headed(self, cells: list[str], where: str) -> None:
         if len(cells) < 2 or not all("{" in cell for cell in cells[2:]):
             cause = f"a line needs a predicate and a sentence, as in `{_EXAMPLE}`"
             raise InputError(f"{cause}; a comment starts with #", where)
@@ -100,7 +104,6 @@ class _Book:
                 raise InputError(f"{head} has other words already", where)
         else:
             self._sentences(self._key(head, where), cells[1:], where)
-        self._require_sense(where)
 
     def _key(self, head: str, where: str) -> Key:
         predicate, sign, value = (part.strip() for part in head.partition("="))
@@ -123,7 +126,6 @@ class _Book:
                 raise InputError(f"{cause} ({first.where}); a | parts alternatives", where)
             templates = tuple(dict.fromkeys(first.templates + line.templates))
             self.lines[keys] = first._replace(templates=templates)
-        self._require_sense(where)
 
     def _sentence(self, head: Key | None, text: str, where: str) -> tuple[tuple[Key, ...], str]:
         template, written = template_of(text, where)

@@ -11,7 +11,7 @@ from g2t_fairseq.core import limits
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.record import text_of, to_json
 from g2t_fairseq.core.text import tidy
-from g2t_fairseq.graphs.originals import Formatted
+from g2t_fairseq.graphs.originals import Formatted, cell_text
 from g2t_fairseq.graphs.reading import Reading
 
 
@@ -39,10 +39,11 @@ def workbook_lines(stream: IO[bytes], reading: Reading) -> Iterator[str]:
             limits.require_at_most(limits.SHEET_ROWS, number, "rows in a sheet", reading.name)
             last = max((at for at, cell in enumerate(row) if cell.value is not None), default=-1)
             limits.require_at_most(limits.COLUMNS, last + 1, "columns", reading.at(number))
-            if reading.originals and last >= 0:
+            cells = list(map(_whole, row[: last + 1]))
+            if reading.originals and cells:
                 reading.originals.is_typed = True
-                reading.originals.add(reading.at(number), list(map(_whole, row[: last + 1])))
-            yield _line(map(_shown, row[: last + 1]))
+                reading.originals.add(reading.at(number), cells)
+            yield _line(map(cell_text, cells))
     except InputError:
         raise
     except Exception as error:  # the library has many kinds for a file that is not its own
