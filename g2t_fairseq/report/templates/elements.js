@@ -1,6 +1,6 @@
-// The report's data, and ways to build elements. Users' text enters the page only as text nodes.
+// Ways to build elements, for the report and the server's page.
+// Users' text enters the page only as text nodes.
 const byId = (id) => document.getElementById(id);
-const data = JSON.parse(byId("data").textContent);
 
 function filled(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
