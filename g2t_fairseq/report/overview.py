@@ -1,25 +1,23 @@
-"""The top of the report: the systems' scores, every pair's test, and the breakdowns."""
+"""The report's scores: of whole systems with every pair's test, of groups, and of each graph."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from g2t_fairseq.faithfulness.verdict import Verdict, is_read
+from g2t_fairseq.faithfulness.verdict import is_read
 from g2t_fairseq.metrics.bootstrap import Resampled
 from g2t_fairseq.metrics.breakdown import Groups, by_category, by_size
 from g2t_fairseq.metrics.catalogue import DEFAULT, METRICS, metric_keys
 from g2t_fairseq.metrics.comparison import SIGNIFICANT, best_systems
 from g2t_fairseq.metrics.measurement import Measurement
+from g2t_fairseq.report.faults import Verdicts
 from g2t_fairseq.testsets.text_sets import AlignedTexts
 
 
 def overview(
-    texts: AlignedTexts,
-    verdicts: Sequence[Sequence[Sequence[Verdict]]],
-    metrics: Iterable[str] | None,
-    **options: Any,
+    texts: AlignedTexts, verdicts: Verdicts, metrics: Iterable[str] | None, **options: Any
 ) -> dict[str, Any]:
-    """The page's data about whole systems. Where only some graphs have references, those count."""
+    """The page's scores. Where only some graphs have references, those count."""
     with_references = [index for index, given in enumerate(texts.references) if given]
     scored = with_references or list(range(len(texts.references)))
 
@@ -27,33 +25,37 @@ def overview(
         return [items[index] for index in scored]
 
     triples, categories = of_scored(texts.triples), of_scored(texts.categories)
-    several = all(len(outputs[0]) > 1 for outputs in texts.systems.values())
-    diversity = "self_bleu" if several else "distinct_2"
+    diversity = "self_bleu" if texts.fewest > 1 else "distinct_2"
     if metrics is None:
         metrics = [key for key in DEFAULT if with_references and key != "self_bleu"]
         metrics += ["faithfulness"] * (all(triples) and is_read(verdicts))
-    found = Measurement(
-        {name: of_scored(outputs) for name, outputs in texts.systems.items()},
-        of_scored(texts.references) if with_references else None,
-        metrics=[*(metric_keys(metrics) if metrics else ()), diversity],
-        triples=triples,
-        verdicts=[of_scored(system) for system in verdicts],
-        **options,
-    )
-    scores = {name: found.resampled(name) for name in found.systems}
+    keys = [*(metric_keys(metrics) if metrics else ()), diversity]
+
+    def measured(given: AlignedTexts) -> Measurement:
+        systems = zip(verdicts, given.systems.values(), strict=True)
+        return Measurement(
+            {name: of_scored(sets) for name, sets in given.systems.items()},
+            of_scored(given.references) if with_references else None,
+            metrics=keys,
+            triples=triples,
+            verdicts=[[all_[n][: len(sets[n])] for n in scored] for all_, sets in systems],
+            **options,
+        )
+
+    found = measured(texts.first_texts() if texts.unevenness() else texts)
+    counts = [found.outputs_a_graph(name) for name in found.systems]
     groups: dict[str, Groups] = {}
     if all(triples):
         groups["size"] = by_size(triples)
     if any(categories):
         groups["category"] = by_category(categories)
-    return {
+    return _table(found) | {
         "scored": len(scored),
-        "signature": found.signature(*found.systems),
+        "counts": counts,
         "diversity": diversity,
-        "metrics": [
-            _metric(found, key, {name: row[key] for name, row in scores.items()})
-            for key in found.keys
-        ],
+        # Sets of different sizes cannot be ranked, but their first texts can.
+        "firsts": _table(measured(texts.first_texts())) if len(set(counts)) > 1 else None,
+        "by_graph": [_by_graph(found, name, scored, len(texts.triples)) for name in found.systems],
         "groups": [
             {
                 "by": by,
@@ -66,6 +68,28 @@ def overview(
             if len(parts) > 1
         ],
     }
+
+
+def _table(found: Measurement) -> dict[str, Any]:
+    scores = {name: found.resampled(name) for name in found.systems}
+    return {
+        "signature": found.signature(*found.systems),
+        "metrics": [
+            _metric(found, key, {name: row[key] for name, row in scores.items()})
+            for key in found.keys
+        ],
+    }
+
+
+def _by_graph(
+    found: Measurement, system: str, scored: list[int], graphs: int
+) -> dict[str, list[float | None]]:
+    """Under each metric, the score of each graph as a test set of its own, if it is `scored`."""
+    columns: dict[str, list[float | None]] = {key: [None] * graphs for key in found.keys}
+    for place, index in enumerate(scored):
+        for key, value in found.values(system, [place]).items():
+            columns[key][index] = round(value, 3)
+    return columns
 
 
 def _metric(found: Measurement, key: str, scores: dict[str, Resampled]) -> dict[str, Any]:

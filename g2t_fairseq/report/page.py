@@ -10,16 +10,17 @@ import jinja2
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.faithfulness.checker import Checker
-from g2t_fairseq.faithfulness.verdict import UNREAD, Verdict, is_read
+from g2t_fairseq.faithfulness.verdict import UNREAD, is_read
 from g2t_fairseq.metrics.bootstrap import RESAMPLES
 from g2t_fairseq.metrics.comparison import FEW_GRAPHS, FEW_GRAPHS_NOTE, SIGNIFICANT
 from g2t_fairseq.metrics.protocols import protocol_named
 from g2t_fairseq.report.drawing import drawing_html
-from g2t_fairseq.report.graphs import add_coherence, fault_rates, graph_cards
+from g2t_fairseq.report.faults import fault_table, verdicts_on
+from g2t_fairseq.report.graphs import add_coherence, graph_cards
 from g2t_fairseq.report.overview import overview
 from g2t_fairseq.storage.files import ENCODING, Source, name_of, replacing
 from g2t_fairseq.storage.outputs import checked_output
-from g2t_fairseq.testsets.text_sets import AlignedTexts, read_test_set, system_names
+from g2t_fairseq.testsets.text_sets import read_test_set, system_names
 
 _FOREIGN = "The texts are not checked for faults, because the check reads English only."
 _log = logging.getLogger(__name__)
@@ -61,17 +62,19 @@ def write_report(
 
     graphs = [Graph.of(triples) for triples in texts.triples]
     judge = Checker(checker or "model", language=lang)
-    verdicts = _verdicts(graphs, texts, judge)
+    verdicts = verdicts_on(graphs, texts, judge)
     with_facts = [[v for v, g in zip(row, graphs, strict=True) if g.facts] for row in verdicts]
     is_foreign = any(texts.triples) and not is_read(with_facts)
     if is_foreign:
         _log.warning("warning: %s", _FOREIGN)
         verdicts = [[[UNREAD] * len(of_graph) for of_graph in system] for system in verdicts]
+    is_checked = any(texts.triples) and not is_foreign
     cards = graph_cards(texts, graphs, verdicts, rules)
     options = {"protocol": protocol, "lang": lang, "bertscore_model": bertscore_model}
     data: dict[str, Any] = overview(texts, verdicts, metrics, checker=checker, **options) | {
         "systems": list(texts.systems),
         "graphs": cards,
+        "checked": is_checked,
         "significant": SIGNIFICANT,
     }
     environment = jinja2.Environment(
@@ -82,9 +85,10 @@ def write_report(
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     page = environment.get_template("page.html").render(
         data=data,
-        faults=[] if is_foreign else fault_rates(graphs, verdicts),
+        faults=fault_table(verdicts, judge) if is_checked else [],
         unchecked=_FOREIGN if is_foreign else "",
-        checker=judge.name if any(texts.triples) and not is_foreign else "",
+        checker=judge.name,
+        uneven=texts.unevenness(),
         coherence=add_coherence(cards, texts) if coherence else [],
         drawing=drawing_html(),
         resamples=RESAMPLES,
@@ -92,17 +96,3 @@ def write_report(
     )
     with replacing(path) as stream:
         stream.write(page)
-
-
-def _verdicts(
-    graphs: list[Graph], texts: AlignedTexts, checker: Checker
-) -> list[list[list[Verdict]]]:
-    """By system, graph and text. Each graph is prepared for checking only once."""
-    rows = list(zip(*texts.systems.values(), strict=True))
-    together = [[text for outputs in row for text in outputs] for row in rows]
-    systems: list[list[list[Verdict]]] = [[] for _ in texts.systems]
-    for row, checked in zip(rows, checker(graphs, together), strict=True):
-        rest = iter(checked)
-        for system, outputs in zip(systems, row, strict=True):
-            system.append([next(rest) for _ in outputs])
-    return systems

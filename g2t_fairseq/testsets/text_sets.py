@@ -1,7 +1,8 @@
 """Lining up systems' outputs with the references and the graphs, across files."""
 
+import logging
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePath
 
 from g2t_fairseq.core.errors import InputError
@@ -9,6 +10,8 @@ from g2t_fairseq.core.graph import named
 from g2t_fairseq.core.record import Triple
 from g2t_fairseq.storage.files import ENCODING, Source, name_of
 from g2t_fairseq.testsets.text_files import Column, Entry, in_groups, read_column
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -20,6 +23,28 @@ class AlignedTexts:
     triples: list[list[Triple]]
     ids: list[str | None]
     categories: list[str | None]
+
+    @property
+    def fewest(self) -> int:
+        """The number of outputs that every system has for every graph."""
+        return min(len(texts) for sets in self.systems.values() for texts in sets)
+
+    def first_texts(self) -> "AlignedTexts":
+        """The same, with only as many outputs as every system has for every graph."""
+        count = self.fewest
+        cut = {name: [texts[:count] for texts in sets] for name, sets in self.systems.items()}
+        return replace(self, systems=cut)
+
+    def unevenness(self) -> str:
+        """What to tell the user if a system's number of outputs varies, which no metric takes."""
+        counts = {name: {*map(len, sets)} for name, sets in self.systems.items()}
+        uneven = [f"{name} has {min(n)} to {max(n)}" for name, n in counts.items() if len(n) > 1]
+        if not uneven:
+            return ""
+        first = "text is" if self.fewest == 1 else f"{self.fewest} texts are"
+        return (
+            f"{' and '.join(uneven)} texts for a graph, so only each graph's first {first} scored"
+        )
 
 
 def read_test_set(
@@ -34,8 +59,9 @@ def read_test_set(
     """Each named system's outputs, which are the texts of all its files together.
 
     Graphs and references come from `reference_files`, or else from the systems' own records. Plain
-    references are `grouped` if blank lines part the graphs. Unless they may be `partial`, either
-    every graph has a reference or none has.
+    references are `grouped` if blank lines part the graphs. Unless the set may be `partial`,
+    either every graph has a reference or none has, and a system has the same number of outputs for
+    each graph: where it has not, a lone system is refused, and several keep their first texts.
     """
     given = [read_column(file, "references", encoding, lang) for file in reference_files]
     given = [in_groups(column) if grouped and column.plain else column for column in given]
@@ -57,8 +83,10 @@ def read_test_set(
         _require_one_graph(row)
     columns = iter(aligned[len(given) :])
     for name, files in systems.items():
-        found.systems[name] = _output_sets([next(columns) for _ in files])
-    return found
+        found.systems[name] = _output_sets([next(columns) for _ in files], even=alone)
+    if note := found.unevenness():
+        _log.warning("warning: %s", note)
+    return found.first_texts() if note and not partial else found
 
 
 def _shared_parts(aligned: list[list[Entry]], reference_files: int, partial: bool) -> AlignedTexts:
@@ -91,11 +119,11 @@ def _require_one_graph(row: Sequence[Entry]) -> None:
             raise InputError(f"another graph than that of {records[0].where}", record.where)
 
 
-def _output_sets(columns: list[list[Entry]]) -> list[list[str]]:
+def _output_sets(columns: list[list[Entry]], even: bool) -> list[list[str]]:
     sets: list[list[str]] = []
     for row in zip(*columns, strict=True):
         sets.append([text for entry in row for text in entry.texts])
-        if len(sets[-1]) != len(sets[0]):
+        if even and len(sets[-1]) != len(sets[0]):
             cause = f"{len(sets[-1])} descriptions, but the first graph has {len(sets[0])}"
             raise InputError(cause, row[0].where)
     return sets

@@ -48,6 +48,13 @@ def test_labels_are_whole_apart_and_inside_the_drawing(open_page, blank, width):
             assert min(a[2] - b[0], b[2] - a[0], a[3] - b[1], b[3] - a[1]) < 1, facts
 
 
+def test_a_shared_arrow_is_red_only_if_all_its_facts_are(open_page, blank):
+    page, facts = open_page(blank), [["Zed", "born in", "Holt"], ["Zed", "died in", "Holt"]]
+    for marked, red_arrows in ((facts[:1], 0), (facts, 1)):
+        assert page.evaluate(DRAW, [facts, marked])["marked"] == [p for _, p, _ in marked]
+        assert page.locator(".arrow.marked").count() == red_arrows
+
+
 def test_a_large_graph_is_a_table(open_page, blank):
     facts = [["a", "b", str(n)] for n in range(500)]
     assert open_page(blank).evaluate(DRAW, [facts, []])["rows"] == ["".join(f) for f in facts]

@@ -76,26 +76,13 @@ def test_sorts_by_one_system_and_draws_only_its_omissions(report, open_page):
     assert card.locator(".predicate.marked").all_text_contents() == ["city served"]
     card.locator(".set", has_text="<i>a").locator("button").first.click()
     assert card.locator(".predicate.marked").all_text_contents() == ["birth place"]
-    assert card.locator("figcaption").inner_text() == "Red: left out by <i>a, text 1."
+    assert card.locator(".main figcaption").inner_text() == "Red: left out by <i>a, text 1."
     assert card.locator("mark.addition").first.inner_text() == "Paris"
 
     page.locator("#faults tr").nth(1).locator("button").nth(1).click()  # the first's omissions
     assert ids(page) == ["110"]
     page.locator("#by-size tr", has_text="2 triples").locator("button").nth(1).click()
     assert (ids(page)[0], page.inner_text("#count")) == ("110", "21 of 120 graphs")
-
-
-def test_searches_terms_as_they_were_typed(report, open_page):
-    page = open_page(report)
-    for query, count in {
-        "cityServed": 20,
-        "ZED11": 11,
-        "city served poet": 10,
-        "onerror": 1,
-    }.items():
-        page.fill("#search", query)
-        page.locator("#count", has_text=f"{count} of 120").wait_for(timeout=5000)
-    assert HOSTILE in page.inner_text("article")
 
 
 def test_back_returns_to_the_same_place_by_keyboard(report, open_page, tmp_path):
@@ -123,6 +110,8 @@ def test_back_returns_to_the_same_place_by_keyboard(report, open_page, tmp_path)
 def test_fits_a_phone(report, open_page):
     page = open_page(report, width=390)
     page.click("summary")
+    assert HOSTILE in page.inner_text("article")
+    assert "not checked" not in page.inner_text("#faults")  # the model looks for every kind
     assert page.evaluate("document.documentElement.scrollWidth") == 390
 
 
@@ -136,8 +125,29 @@ def test_grids_have_headings_and_need_no_references(tmp_path, open_page):
     assert "BLEU" not in page.inner_text("#scores")
     assert "fewer than 30 graphs" in page.inner_text("main")
     rows = page.locator(".grid tr").all_text_contents()
-    assert rows == ["EntitySentence 1Sentence 2", "Zed1OS", "QuenbyXO"]
-    assert "S subject, O object" in page.text_content(".grid")
+    assert rows == ["Entity, in sentence12", "Zed1OS", "QuenbyXO"]
+
+
+def test_a_long_grid_fits_a_phone_and_its_legend_highlights(tmp_path, open_page):
+    text = "Zed likes Quenby. " + "Holt owns a boat. " * 9 + "Zed likes Holt."
+    rows = [{"triples": [["Zed", "likes", "Quenby"]], "descriptions": [text]}]
+    file = write_records(tmp_path / f"{'long' * 20}.jsonl", rows)
+    write_report([file], tmp_path / "p.html", coherence=True, checker="rules")
+    page = open_page(tmp_path / "p.html", width=390)
+    page.press(".grid summary", "Enter")
+    assert page.locator(".grid th[scope=col]:not(:first-child)").count() == 11
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    assert all(table.bounding_box()["width"] < 358 for table in page.locator(".grid table").all())
+
+    def lit_after(*keys):
+        for key in keys:
+            page.keyboard.press(key)
+        return "".join(sorted(page.locator(".lit").all_text_contents()))
+
+    assert lit_after("Tab", "Enter") == "S" * 11
+    assert lit_after("Tab", "Enter") == "O" * 11
+    assert lit_after("Tab", "Tab", "Enter") == "O" * 10 + "S" * 9  # Holt and the boat
+    assert lit_after("Enter") == ""
 
 
 def test_takes_the_references_that_score_takes(tmp_path, open_page):

@@ -14,15 +14,6 @@ function marked({ text, findings }) {
 
 const letter = (index) => (index < 26 ? "" : letter(Math.floor(index / 26) - 1)) + String.fromCharCode(65 + (index % 26));
 
-function entityGrid({ grid, sentences, coherence }) {
-  const rows = grid.map(([entity, marks]) => row(entity, [...marks].map((mark) => html("td", {}, mark))));
-  return html("details", { class: "grid note" },
-    html("summary", {}, `Entity grid: this order of sentences beats ${coherence.toFixed(0)}% of its shuffles`),
-    html("ol", {}, ...sentences.map((sentence) => html("li", {}, sentence))),
-    wide("Entity grid", html("table", {}, headings("Entity", ...sentences.map((_, n) => `Sentence ${n + 1}`)), ...rows)),
-    html("p", {}, "Each cell is the entity's role in that sentence: S subject, O object, X other, - absent."));
-}
-
 // A missing name is one fault to the reader, however many facts it takes with it.
 function summarised(findings) {
   const missing = new Map();
@@ -33,49 +24,81 @@ function summarised(findings) {
   ];
 }
 
-function description(text, button) {
-  const item = html("li", {}, ...(text.text.trim() ? marked(text) : [html("i", {}, "(empty)")]));
+// What to draw in red. A text that lacks only a fact's subject may well state the fact, as in
+// "It was released in 2006", so there the name is red and the fact is not.
+function leftOut(findings) {
+  const omissions = findings.filter((finding) => finding.kind === "omission");
+  const lacksSubject = ({ name, triple }) => name === triple[0] && name !== triple[2];
+  return {
+    facts: omissions.filter((finding) => !lacksSubject(finding)).map((finding) => finding.triple),
+    names: omissions.filter(lacksSubject).map((finding) => finding.name),
+  };
+}
+
+function description(text, isScored, button) {
+  const item = html("li", {}, html("span", { class: "text" }, ...(text.text.trim() ? marked(text) : [html("i", {}, "(empty)")])));
   if ("match" in text) item.append(" ", html("small", { class: "match" }, `BLEU ${text.bleu.toFixed(1)} against ${letter(text.match)}`));
+  if (!isScored) item.append(" ", html("small", { class: "aside" }, "not in the scores"));
+  if (text.unread && data.checked) item.append(" ", html("small", { class: "aside" }, "not checked"));
   const notes = summarised(text.findings).map(({ kind, note }) => html("li", {}, html("span", { class: kind }, note)));
   if (notes.length) item.append(html("ul", { class: "findings" }, ...notes));
   item.append(button, text.grid ? entityGrid(text) : "");
   return item;
 }
 
-// Appends the card to `list`. The chosen system, if any, comes first, and its omissions are drawn.
-function addCard(list, graph, chosen) {
-  const drawing = html("div", {}), caption = html("figcaption", { class: "note" }), texts = html("div", {});
+// A graph's drawing, with the omissions of one text at a time. Where the texts stand under it, and
+// not beside it, a copy opens under the text's button, so that the reader stays with the text.
+function omissionDrawing(facts) {
+  const [figure, copy] = ["main", "copy"].map((name) => html("figure", { class: name }, html("div", {}), html("figcaption", { class: "note" })));
   const buttons = [];
-  // The drawing shows the omissions of one text at a time.
-  function draw(button) {
-    for (const other of buttons) other.setAttribute("aria-pressed", other === button);
-    caption.textContent = button ? `Red: left out by ${button.source}.` : "";
-    drawGraph(drawing, graph.facts, button?.omitted);
+  let pressed;
+  function draw() {
+    for (const button of buttons) button.setAttribute("aria-pressed", button === pressed);
+    const shown = [figure, copy].filter((node) => node.clientWidth);
+    for (const node of shown) {
+      const { red, source } = (node === shown.at(-1) && pressed) || {};
+      node.lastChild.textContent = red ? `Red: left out by ${source}.` : "";
+      drawGraph(node.firstChild, facts, red?.facts, red?.names);
+    }
   }
-  function omissionButton(text, system, number) {
-    const omitted = text.findings.filter((finding) => finding.kind === "omission").map((finding) => finding.triple);
-    if (!omitted.length) return "";
-    const source = data.systems[system] + (graph.sets[system].texts.length > 1 ? `, text ${number + 1}` : "");
-    const button = Object.assign(html("button", { class: "show" }, "Show in the drawing"), { omitted, source, system });
-    button.onclick = () => {
-      draw(button.getAttribute("aria-pressed") === "true" ? undefined : button);
-      drawing.scrollIntoView({ block: "nearest" });
-    };
+  function toggle(button) {
+    const top = button.getBoundingClientRect().top;
+    pressed = pressed === button ? undefined : button;
+    if (pressed) button.after(copy);
+    else copy.remove();
+    draw();
+    scrollBy(0, button.getBoundingClientRect().top - top);
+    if (copy.clientWidth) copy.scrollIntoView({ block: "nearest" });
+  }
+  function buttonFor({ findings }, source, isChosen) {
+    const red = leftOut(findings);
+    if (!red.facts.length && !red.names.length) return "";
+    const button = Object.assign(html("button", { class: "show" }, "Show in the drawing"), { red, source });
+    button.onclick = () => toggle(button);
     buttons.push(button);
+    if (isChosen) pressed ??= button;
     return button;
   }
+  return { figure, draw, buttonFor };
+}
+
+// The chosen system, if any, comes first, and its omissions are drawn. Call the card's `draw` once
+// it is in the page, and again when its width changes.
+function card(index, chosen, metric) {
+  const graph = data.graphs[index], drawing = omissionDrawing(graph.facts), texts = html("div", {});
   for (const system of [...graph.sets.keys()].sort((a, b) => (b === chosen) - (a === chosen))) {
-    const set = graph.sets[system], items = set.texts.map((text, n) => description(text, omissionButton(text, system, n)));
-    const score = set.multi === null || items.length === 1 ? "" : html("small", {}, ` MS-BLEU ${set.multi.toFixed(1)}`);
+    const name = data.systems[system], set = graph.sets[system], score = data.by_graph[system][metric.key][index];
+    const items = set.map((text, n) => description(text, n < data.counts[system],
+      drawing.buttonFor(text, set.length > 1 ? `${name}, text ${n + 1}` : name, system === chosen)));
     texts.append(html("div", { class: system === chosen ? "set chosen" : "set" },
-      html("h4", {}, data.systems[system], score), html("ol", { class: items.length > 1 ? "" : "single" }, ...items)));
+      html("h4", {}, name, " ", html("small", { class: "score" }, score === null ? "not scored" : `${metric.label} ${score.toFixed(1)}`)),
+      html("ol", { class: items.length > 1 ? "" : "single" }, ...items)));
   }
   if (graph.references.length) {
-    texts.append(html("div", { class: "set references" },
-      html("h4", {}, "References"), html("ol", { type: "A" }, ...graph.references.map((text) => html("li", {}, text)))));
+    texts.append(html("div", { class: "set references" }, html("h4", {}, "References"),
+      html("ol", { type: "A" }, ...graph.references.map((text) => html("li", { class: "text" }, text)))));
   }
   const about = [graph.category, graph.facts.length && counted(graph.facts.length, "fact")].filter(Boolean).join(", ");
-  const figure = graph.facts.length ? html("figure", {}, drawing, caption) : "";
-  list.append(html("article", {}, html("h3", {}, html("span", {}, graph.id), " ", html("small", {}, about)), figure, texts));
-  draw(buttons.find((button) => button.system === chosen));
+  const title = html("h3", {}, html("span", {}, graph.id), " ", html("small", {}, about));
+  return Object.assign(html("article", {}, title, graph.facts.length ? drawing.figure : "", texts), { draw: drawing.draw });
 }

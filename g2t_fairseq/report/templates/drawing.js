@@ -2,11 +2,12 @@
 
 // Draws a graph. It needs dagre.min.js and drawing.css, and defines only `drawGraph`.
 //
-//   drawGraph(container, facts, marked)
+//   drawGraph(container, facts, marked, names)
 //
 // `facts` is a list of [subject, predicate, object], and `marked` lists those of them to show in
-// red. The drawing takes the place of the container's content and is fitted to its width, so the
-// container must be in the page. Names enter the page only as text nodes.
+// red. `names` lists entities to show in red without their facts. The drawing takes the place of
+// the container's content and is fitted to its width, so the container must be in the page. Names
+// enter the page only as text nodes.
 const drawGraph = (() => {
   const MOST_FACTS = 60; // beyond this, a table is easier to read than a drawing
   const LINE = 15, PADDING = 7, SMALLEST_SCALE = 0.75;
@@ -42,7 +43,7 @@ const drawGraph = (() => {
     const idOf = (name, copy = "") => {
       if (!ids.has(name)) ids.set(name, ids.size);
       const id = `n${ids.get(name)}${copy}`;
-      graph.setNode(id, label(name, widest, PADDING));
+      graph.setNode(id, { name, ...label(name, widest, PADDING) });
       return id;
     };
     // Facts between the same two entities share one arrow, and each has a line of its label.
@@ -118,7 +119,7 @@ const drawGraph = (() => {
       }
     }
     const spoken = facts.map((fact) => fact.join(" ")).join("; ");
-    const nodes = best.nodes().map((id) => box(best.node(id), "entity"));
+    const nodes = best.nodes().map((id) => box(best.node(id), classOf("entity", best.node(id).name)));
     return shape("svg", { role: "img", "aria-label": `The graph: ${spoken}` }, ...arrows, ...labels, ...nodes);
   }
 
@@ -126,14 +127,17 @@ const drawGraph = (() => {
     const node = document.createElement("table");
     for (const fact of facts) {
       const row = Object.assign(node.insertRow(), { className: classOf("fact", fact) });
-      for (const part of fact) row.insertCell().textContent = part;
+      for (const [place, part] of fact.entries()) {
+        Object.assign(row.insertCell(), { textContent: part, className: place === 1 ? "" : classOf("name", part) });
+      }
     }
     return node;
   }
 
-  return (container, facts, marked = []) => {
-    const keys = new Set(marked.map((fact) => JSON.stringify(fact)));
-    const classOf = (name, ...some) => (some.some((fact) => keys.has(JSON.stringify(fact))) ? `${name} marked` : name);
+  return (container, facts, marked = [], names = []) => {
+    const keys = new Set([...marked, ...names].map((item) => JSON.stringify(item)));
+    // An arrow that several facts share is red only if all of them are.
+    const classOf = (name, ...some) => (some.every((item) => keys.has(JSON.stringify(item))) ? `${name} marked` : name);
     container.classList.add("drawing");
     if (!facts.length || facts.length > MOST_FACTS) return container.replaceChildren(table(facts, classOf));
     const room = container.clientWidth, svg = picture(facts, classOf, room);
