@@ -1,27 +1,28 @@
-"""Keep a model loaded behind an HTTP interface, with a page on which to try it."""
+"""Keep a model loaded behind an HTTP interface, with a page from a file to reviewed texts."""
 
 import argparse
 import socket
-import sys
 
 from g2t_fairseq.cli.describe import add_model_arguments
 from g2t_fairseq.core.errors import InputError
-from g2t_fairseq.server.capacity import Capacity
-from g2t_fairseq.wording.file import read_wording
-
-_LIMITS = {
-    "body": "bytes in a request",
-    "triples": "triples in a graph to describe",
-    "queue": "requests that may wait",
-}
+from g2t_fairseq.server.capacity import MEANINGS, Capacity
+from g2t_fairseq.storage.files import read_lines
+from g2t_fairseq.wording.file import wording_in
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """The address, the models, and how much the server takes on."""
     parser.add_argument("--host", default="127.0.0.1", help="(default: only this machine)")
     parser.add_argument("--port", type=int, default=8000, help="0 takes a free one (default: 8000)")
+    parser.add_argument(
+        "--allow-host",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="a further name by which people reach the server, as through a proxy; repeatable",
+    )
     add_model_arguments(parser)
-    for name, meaning in _LIMITS.items():
+    for name, meaning in MEANINGS.items():
         default = getattr(Capacity, name)
         meaning = f"the most {meaning} ({default:,})"
         parser.add_argument(f"--max-{name}", type=int, default=default, metavar="N", help=meaning)
@@ -29,10 +30,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     """Serve until interrupted."""
-    capacity = Capacity(**{name: getattr(args, f"max_{name}") for name in _LIMITS})
+    capacity = Capacity(**{name: getattr(args, f"max_{name}") for name in MEANINGS})
     try:
         import fastapi  # noqa: F401
-        import uvicorn
+        import uvicorn  # noqa: F401
     except ImportError:
         raise InputError('the server is an extra; install it with pip install ".[serve]"') from None
     is_v6 = ":" in args.host
@@ -43,13 +44,15 @@ def run(args: argparse.Namespace) -> None:
         raise InputError(f"cannot listen on {args.host}, port {args.port}: {error}") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
-    from g2t_fairseq.describing.describer import Describer
-    from g2t_fairseq.server.app import create_app
+    from g2t_fairseq.server.models import Models
+    from g2t_fairseq.server.origins import Address
+    from g2t_fairseq.server.running import serve
 
     with listener:
-        checking = {"checker": args.checker, "wording": read_wording(args.wording, args.encoding)}
-        describer = Describer(args.model, device=args.device, lang=args.lang, **checking)
-        app = create_app(describer, capacity)
+        lines = list(read_lines(args.wording, args.encoding)) if args.wording else []
+        wording_in(lines, args.wording)  # so that a mistake is reported with the file's name
+        options = {"device": args.device, "lang": args.lang, "checker": args.checker}
+        models = Models(args.model, "\n".join(lines), **options)
         host = f"[{args.host}]" if is_v6 else args.host
-        print(f"Serving at http://{host}:{listener.getsockname()[1]}/", file=sys.stderr, flush=True)
-        uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
+        url = f"http://{host}:{listener.getsockname()[1]}/"
+        serve(listener, models, capacity, Address(url, args.allow_host))

@@ -1,1 +1,1 @@
-"""`g2t serve`: the models behind HTTP, and a page from which to try them."""
+"""`g2t serve`: the models behind HTTP, and a page that turns a file into reviewed texts."""

@@ -1,166 +1,98 @@
-"""The routes. Each answers with the record that its command prints."""
+"""Putting the routes together, and turning what goes wrong into answers."""
 
 import asyncio
-import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import asdict, fields
-from importlib.resources import files
-from itertools import islice
+from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
-from fastapi import FastAPI, HTTPException, Request, Response
-from fastapi.concurrency import run_in_threadpool
-from fastapi.responses import HTMLResponse, JSONResponse
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.requests import ClientDisconnect
 
 from g2t_fairseq import __version__
 from g2t_fairseq.core.errors import InputError, ModelUnavailable
-from g2t_fairseq.core.graph import Graph, named
-from g2t_fairseq.core.record import DETAILS, Record, to_json, updated
-from g2t_fairseq.core.settings import Settings
-from g2t_fairseq.describing import description
-from g2t_fairseq.describing.describer import Describer
-from g2t_fairseq.faithfulness import verdict
-from g2t_fairseq.graphs.readers import FORMATS, records_in
-from g2t_fairseq.graphs.reading import Reading
-from g2t_fairseq.report.drawing import drawing_html
-from g2t_fairseq.server.batcher import Batcher, QueueFull
-from g2t_fairseq.server.bodies import (
-    DESCRIBE_OPTIONS,
-    REQUEST,
-    CheckBody,
-    Choice,
-    DescribeBody,
-    ReadBody,
-    documented,
-    parsed,
-)
+from g2t_fairseq.graphs.readers import FORMATS
+from g2t_fairseq.server.batcher import Batcher
+from g2t_fairseq.server.bodies import answer
 from g2t_fairseq.server.capacity import Capacity
+from g2t_fairseq.server.files.routes import file_routes
+from g2t_fairseq.server.files.uploads import Uploads
+from g2t_fairseq.server.models import Models
+from g2t_fairseq.server.origins import Address, OwnOrigin
+from g2t_fairseq.server.pages import page_routes
+from g2t_fairseq.server.record_routes import record_routes
+from g2t_fairseq.server.work import Unavailable, Workers
 
-_GRAPHS_SHOWN = 20
 _REFUSALS: dict[int | str, dict[str, Any]] = {
-    413: {"description": "The request or its graph is too large"},
+    403: {"description": "The request names another host, or comes from another site's page"},
+    413: {"description": "The request, its graph or its file is too large"},
     422: {"description": "Bad input; `detail` gives the cause"},
+    503: {"description": "The server is full or stopping, or a model cannot be had"},
 }
-_BUSY: dict[int | str, dict[str, Any]] = {503: {"description": "The queue is full; try again"}}
-# The page may talk to this server alone.
-_POLICY = "default-src 'none'; connect-src 'self'; img-src data:; " + "; ".join(
-    f"{kind}-src 'unsafe-inline'" for kind in ("script", "style")
-)
 
 
-def create_app(describer: Describer, capacity: Capacity) -> FastAPI:
-    """The application that serves this Describer."""
-    batcher, page = Batcher(describer, capacity.queue), _page()
-    checker = describer.asked_checker
+def create_app(
+    models: Models, workers: Workers, capacity: Capacity, folder: Path, address: Address
+) -> FastAPI:
+    """Uploads go into `folder`."""
+    batcher, uploads = Batcher(models.served, workers, capacity.queue), Uploads(folder, capacity)
+    models.hide(f"{folder}/")
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        worker = asyncio.create_task(batcher.run())
+        tasks = [asyncio.create_task(batcher.run()), asyncio.create_task(uploads.sweep())]
         yield
-        worker.cancel()
+        for task in tasks:
+            task.cancel()
 
     app = FastAPI(
         title="g2t",
         version=__version__,
         lifespan=lifespan,
         max_body_size=capacity.body,
+        responses=_REFUSALS,
+        docs_url=None,  # its viewer comes from the web
         redoc_url=None,
     )
+    app.add_middleware(OwnOrigin, address=address)
 
-    @app.exception_handler(InputError)
-    async def bad_input(_: Request, error: InputError) -> Response:
-        return JSONResponse({"detail": str(error)}, 422)
+    async def refuse(_: Request, error: Exception) -> Response:
+        cause = str(error)
+        if isinstance(error, RequestValidationError):
+            first = error.errors()[0]
+            cause = f"{first['loc'][-1]}: {first['msg']}"
+        is_ours = isinstance(error, Unavailable | ModelUnavailable | OSError)
+        response = answer({"detail": models.public(cause)}, 503 if is_ours else 422)
+        response.headers.update({"Retry-After": "1"} if isinstance(error, Unavailable) else {})
+        return response
 
-    @app.exception_handler(ModelUnavailable)
-    async def no_checker(_: Request, error: ModelUnavailable) -> Response:
-        return JSONResponse({"detail": str(error)}, 503)
+    for kind in (InputError, RequestValidationError, ClientDisconnect, Unavailable, OSError):
+        app.add_exception_handler(kind, refuse)
 
-    @app.post("/describe", openapi_extra=documented(DescribeBody), responses=_REFUSALS | _BUSY)
-    async def describe(request: Request) -> Response:
-        """The record with its `descriptions`. Where facts were chosen, `triples` has those used."""
-        given, body = parsed(await request.body(), DescribeBody)
-        settings = Settings(**{field.name: getattr(body, field.name) for field in fields(Settings)})
-        record = _record({k: v for k, v in given.items() if k not in DESCRIBE_OPTIONS}, body)
-        if len(record.triples) > capacity.triples:
-            cause = f"{len(record.triples):,} triples; this server's limit is {capacity.triples:,}"
-            raise HTTPException(413, f"{cause}. entity and max_facts choose among them")
-        try:
-            texts = await batcher.describe(record.triples, settings)
-        except QueueFull:
-            raise HTTPException(503, "the queue is full", {"Retry-After": "1"}) from None
-        added = description.record_fields(texts, describer.signature(settings))
-        return _answer(record.with_fields(**added))
-
-    @app.post("/check", openapi_extra=documented(CheckBody), responses=_REFUSALS, name="check")
-    async def check_texts(request: Request) -> Response:
-        """The record with `findings` and `faithfulness` for each of its `descriptions`."""
-        record = _record(parsed(await request.body(), CheckBody)[0], Choice())
-        record.require("descriptions")
-        graphs, texts = [Graph.of(record.triples)], [record.descriptions]
-        (verdicts,) = await run_in_threadpool(checker, graphs, texts)
-        added = verdict.record_fields(verdicts, record.get("signature"), checker.about())
-        return _answer(record.with_fields(**added))
-
-    @app.post("/read", openapi_extra=documented(ReadBody), responses=_REFUSALS)
-    async def read(request: Request) -> Response:
-        """The first `records` in a file of any input format, with their `count` and `warnings`."""
-        _, body = parsed(await request.body(), ReadBody)
-        return _answer(await run_in_threadpool(_read, body))
+    app.include_router(record_routes(models, workers, batcher, capacity))
 
     @app.get("/health")
     async def health() -> dict[str, Any]:
-        """The model's language, the number of requests that wait, and the limits."""
-        about = {"status": "ok", "version": __version__, "language": describer.writer.language}
-        return about | {"waiting": len(batcher), "limits": asdict(capacity)}
+        """The `models` and their `language`, the input `formats`, the requests that are `waiting`
+        and `working`, and the `limits`."""
+        return {
+            "status": "ok",
+            "version": __version__,
+            "language": models.served.writer.language,
+            "models": models.offered(),
+            "formats": list(FORMATS),
+            "waiting": len(batcher) + workers.waiting,
+            "working": len(workers),
+            "limits": asdict(capacity),
+        }
 
-    @app.get("/", include_in_schema=False)
-    async def index() -> Response:
-        return HTMLResponse(page, headers={"Content-Security-Policy": _POLICY})
+    @app.get("/wording")
+    async def wording() -> dict[str, str]:
+        """The `wording` that the server was started with, from which the page starts."""
+        return {"wording": models.wording}
 
+    app.include_router(file_routes(models, workers, uploads, capacity))
+    app.include_router(page_routes())
     return app
-
-
-def _answer(fields: dict[str, Any]) -> Response:
-    return Response(to_json(fields), media_type="application/json")
-
-
-def _record(fields: dict[str, Any], choice: Choice) -> Record:
-    """What is wanted of a request's graph. The facts of several entities stay one record."""
-    reading = Reading(REQUEST, selection=choice.selection(), warn=lambda _: None)
-    first, *more = reading.finished(reading.selected(fields, REQUEST))
-    if not more:
-        return first
-    triples = [list(triple) for record in (first, *more) for triple in record.triples]
-    fields = {key: value for key, value in fields.items() if key != DETAILS}
-    return Record(updated(fields, triples=triples), REQUEST)
-
-
-def _read(body: ReadBody) -> dict[str, Any]:
-    warnings: list[str] = []
-    name = body.name or "the text"  # it is only a label, and never opened
-    reading = Reading(
-        name,
-        body.input_format,
-        body.subject_column,
-        body.selection(),
-        warnings.append,
-        note=warnings.append,
-    )
-    records = records_in(re.split(r"\r\n|[\r\n]", body.text.removeprefix("\ufeff")), reading)
-    shown = [
-        {"id": record.id, "triples": record.triples, "facts": named(record.triples)}
-        | {key: value for key, value in record.with_fields().items() if key == DETAILS}
-        for record in islice(records, _GRAPHS_SHOWN)
-    ]
-    return {"records": shown, "count": len(shown) + sum(1 for _ in records), "warnings": warnings}
-
-
-def _page() -> str:
-    html, style, script = (
-        (files("g2t_fairseq.server") / "static" / name).read_text("utf-8")
-        for name in ("page.html", "page.css", "page.js")
-    )
-    html = html.replace("<!-- formats -->", "".join(f"<option>{name}</option>" for name in FORMATS))
-    inline = f"<style>{style}</style>\n{drawing_html()}\n<script>{script}</script>"
-    return html.replace("<!-- style and scripts -->", inline)

@@ -4,9 +4,11 @@ import re
 from dataclasses import fields
 from typing import Any, TypeVar
 
+from fastapi import Response
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 
 from g2t_fairseq.core.errors import InputError
+from g2t_fairseq.core.record import to_json
 from g2t_fairseq.core.settings import Settings
 from g2t_fairseq.graphs.entities.selection import CHOICES, Selection
 from g2t_fairseq.graphs.formats.records import json_items
@@ -16,11 +18,13 @@ _TRIPLES = [["Ada_Lovelace", "birthPlace", "London"]]
 Body = TypeVar("Body", bound=BaseModel)
 
 
-class _Strict(BaseModel):
+class Strict(BaseModel):
+    """It takes no "3" for a 3."""
+
     model_config = ConfigDict(strict=True)
 
 
-class Choice(_Strict):
+class Choice(Strict):
     """Which entities and facts are wanted."""
 
     entity: str | list[str] = []
@@ -33,7 +37,7 @@ class Choice(_Strict):
         return Selection(**{name: getattr(self, name) for name in CHOICES})
 
 
-class _Graph(_Strict):
+class _Graph(Strict):
     triples: Any = Field(
         None, description="[subject, predicate, object] lists", examples=[_TRIPLES]
     )
@@ -80,3 +84,8 @@ def documented(kind: type[BaseModel]) -> dict[str, Any]:
     """What a route tells OpenAPI about a body that it parses by itself."""
     content = {"application/json": {"schema": kind.model_json_schema()}}
     return {"requestBody": {"required": True, "content": content}}
+
+
+def answer(fields: dict[str, Any], status: int = 200) -> Response:
+    """JSON as the commands print it."""
+    return Response(to_json(fields), status, media_type="application/json")

@@ -15,7 +15,7 @@ from g2t_fairseq.describing.pace import warn_if_long
 from g2t_fairseq.graphs.originals import Originals
 from g2t_fairseq.graphs.readers import READING_OPTIONS, opened_input
 from g2t_fairseq.graphs.reading import Reading
-from g2t_fairseq.sheets.filling import Filling, graphs_of_rows
+from g2t_fairseq.sheets.filling import Filled, Filling, graphs_of_rows
 from g2t_fairseq.sheets.ledger import HEAD, Ledger, ledger_file, noting
 from g2t_fairseq.sheets.writing import SUFFIXES, is_sheet, sheet_writer
 from g2t_fairseq.storage.outputs import checked_output, require_untouched
@@ -81,20 +81,20 @@ def fill(
             rows = iter(kept)
         if path:
             with sheet_writer(path, filling.header, filling.added, filling.given) as write:
-                for cells, added in chain(rows, filling.lost_rows()):
-                    write(cells, added)
+                for row in chain(rows, filling.lost_rows()):
+                    write(row.cells, row.added)
                 notes.flush()
     if frame is not None and path:
         frame.attrs[_ATTRIBUTE] = ledger_file(path).read_text("utf-8")
     return filling.counts if frame is None else frame
 
 
-def _frame(table: Any, filling: Filling, rows: list[tuple[list[Any], list[str]]]) -> Any:
+def _frame(table: Any, filling: Filling, rows: list[Filled]) -> Any:
     """The user's own columns keep their types, and the rows their index."""
     if filling.given.header_place:
         frame = table.loc[:, [str(name) in filling.header for name in table.columns]].copy()
     else:
-        frame = type(table)([cells for cells, _ in rows], columns=filling.header)
+        frame = type(table)([row.cells for row in rows], columns=filling.header)
     for at, name in enumerate(filling.added):
-        frame[name] = [added[at] for _, added in rows]
+        frame[name] = [row.added[at] for row in rows]
     return frame

@@ -6,10 +6,10 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from itertools import chain, islice, zip_longest
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from g2t_fairseq.core.graph import Graph
-from g2t_fairseq.core.record import Record, to_json
+from g2t_fairseq.core.record import Record, Triple, to_json
 from g2t_fairseq.core.settings import Settings
 from g2t_fairseq.describing.describer import Describer
 from g2t_fairseq.graphs.originals import Originals, cell_text, new_columns, written_columns
@@ -23,6 +23,15 @@ from g2t_fairseq.storage.spool import spooled
 CHANGED = "edited by hand, and its facts have changed since"
 GONE = "edited by hand, but the input no longer has this row"
 UNKNOWN = "kept, since it may have been edited by hand; empty the cell to have it written again"
+
+
+class Filled(NamedTuple):
+    """One row of the sheet."""
+
+    cells: list[Any]  # the input's
+    added: list[str]
+    place: str = ""
+    facts: tuple[Triple, ...] = ()
 
 
 def graphs_of_rows(records: Iterable[Record], reading: Reading) -> Iterator[tuple[str, Graph]]:
@@ -95,10 +104,8 @@ class Filling:
             return by_patterns(describer, graphs, settings, plan(self.given.count - 1, 0))
         return by_model(describer, graphs, settings, self.ledger.texts, plan)
 
-    def rows(
-        self, texts: Iterator[Written], notes: IO[str]
-    ) -> Iterator[tuple[list[Any], list[str]]]:
-        """The input's cells and the added ones. The ledger's new lines go to `notes`."""
+    def rows(self, texts: Iterator[Written], notes: IO[str]) -> Iterator[Filled]:
+        """Each row of the input. The ledger's new lines go to `notes`."""
         found, key_columns = next(texts, None), self.given.key
         notes.write(" ".join(mark("column", name) for name in self.header) + "\n")
         for where, cells in self.given.table()[1]:
@@ -132,7 +139,8 @@ class Filling:
             state = "unchanged" if is_old else "written"
             self.counts["edited" if is_kept else state if any(new) else "empty"] += 1
             self.counts["to review"] += bool(added[-1])
-            yield cells, added + [edit.cells[name] if edit else "" for name in self._edits.added]
+            added += [edit.cells[name] if edit else "" for name in self._edits.added]
+            yield Filled(cells, added, where, own.facts)
 
     def _with(self, edit: Edit, added: list[str], facts: str) -> list[str]:
         """A row that a person has edited keeps its note too, until they clear it."""
@@ -146,13 +154,13 @@ class Filling:
             review = CHANGED if facts not in self.ledger or edit.review == GONE else edit.review
         return [*merged, review]
 
-    def lost_rows(self) -> Iterator[tuple[list[Any], list[str]]]:
+    def lost_rows(self) -> Iterator[Filled]:
         """An edit whose row has gone is not thrown away."""
         for edit in self._edits.lost():
             self.counts.update(["edited", "to review"])
             texts = [*edit.texts, *[""] * self._width][: self._width]
             extra = [edit.cells[name] for name in self._edits.added]
-            yield [edit.cells.get(name, "") for name in self.header], [*texts, GONE, *extra]
+            yield Filled([edit.cells.get(name, "") for name in self.header], [*texts, GONE, *extra])
 
 
 def _joined(first: Written, second: Written) -> Written:

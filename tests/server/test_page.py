@@ -1,78 +1,204 @@
 """The server's page, in headless Chromium."""
 
+import csv
 import shutil
 
+import openpyxl
 import pytest
 from playwright.sync_api import expect, sync_playwright
 from support import ROOT
 
-from g2t_fairseq.describing.description import Description
-
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on PATH")
+FLAGS = "--disable-quic --disable-background-networking --disable-component-update --disable-sync"
 DROP = """([name, text]) => {
   const dataTransfer = new DataTransfer();
   dataTransfer.items.add(new File([text], name));
   document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
 }"""
+MARKUP = "<img src=x onerror=alert(1)>"
+INNS = "name,town,rooms\nAsh Inn,Quenby,14\n,Tarn,3\nElm Inn,Tarn,\n"
+expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="module")
 def browser():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS.split())
 
 
 @pytest.fixture
-def page(browser, address):
-    """The page at a phone's width. A script error or a dialog fails the test."""
-    page, problems = browser.new_page(viewport={"width": 375, "height": 700}), []
+def page(browser, ask):
+    """The page at a phone's width. A script error, an alert, or a request elsewhere fails it."""
+    context = browser.new_context(viewport={"width": 390, "height": 760})
+    context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page, problems = context.new_page(), []
+
+    def answered(dialog):
+        problems.extend([dialog.message] * (dialog.type == "alert"))
+        dialog.accept()
+
     page.on("pageerror", lambda error: problems.append(error))
-    page.on("dialog", lambda dialog: problems.append(dialog.message))
-    page.goto(address)
+    page.on("dialog", answered)
+    page.on("request", lambda request: ask.url in request.url or problems.append(request.url))
+    page.goto(ask.url)
     yield page
-    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
-    page.close()
+    assert_fits(page)
+    assert page.locator("img").count() == 0
+    context.close()
     assert problems == []
 
 
+def assert_fits(page):
+    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+
+
 def shows(page, selector, text):
-    expect(page.locator(selector).first).to_contain_text(text, timeout=60_000)
+    expect(page.locator(selector).first).to_contain_text(text)
+    assert_fits(page)
 
 
-def test_a_pasted_graph_is_drawn_beside_its_texts_and_stays_text(page):
+def press(page, name):
+    page.get_by_role("button", name=name).first.click()
+
+
+def saved(page, action, path):
+    with page.expect_download(timeout=60_000) as download:
+        action()
+    download.value.save_as(path)
+    return path
+
+
+def test_from_a_workbook_to_a_signed_off_sheet(page, tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["name", "town", MARKUP], [MARKUP, "Quenby", 4], ["", "Tarn", 3], ["Elm", "Tarn"]]:
+        book.active.append(row)
+    book.save(file := tmp_path / "inns.xlsx")
+    page.set_input_files("#chosen", file)
+    shows(page, "#read-as", "inns.xlsx: 3 rows, 1 of them passed over")
+    shows(page, "#warnings", "line 3: passed over, since it has no name")
+    press(page, "Next: the wording")
+    page.get_by_label("town", exact=True).fill("{subject} lies in {twon}.")
+    shows(page, "#wording-error", "lacks {object}")
+    expect(page.get_by_label("town", exact=True)).to_have_attribute("aria-invalid", "true")
+    page.get_by_label("town", exact=True).fill("{subject} lies in {object}.")
+    page.get_by_label("Leave out").and_(page.locator("[aria-label*=img]")).check()
+    expect(page.locator("#samples article p").first).to_have_text(f"{MARKUP} lies in Quenby.")
+    wording = saved(page, lambda: press(page, "Save the wording"), tmp_path / "wording.txt")
+    assert "town | {subject} lies in {object}.\n" in wording.read_text("utf-8")
+
+    press(page, "Next: the texts")
+    shows(page, "#run-status", "3 rows done")
+    page.get_by_label("Text 1 of Elm").fill("Elm lies in Quenby.")
+    shows(page, "#review mark.addition", "Quenby")
+    page.get_by_label("Text 1 of Elm").fill("Elm is our inn at Tarn.")
+    page.get_by_role("button", name="Copy").last.click()
+    assert page.evaluate("navigator.clipboard.readText()") == "Elm is our inn at Tarn."
+    page.select_option("#show", "review")
+    expect(page.locator("#review article")).to_have_count(1)
+    page.get_by_label("Sign off").check()
+    shows(page, "#show", "To review (0)")
+    sheet = saved(page, lambda: press(page, "Download"), tmp_path / "described.xlsx")
+    assert [row[3:] for row in openpyxl.load_workbook(sheet).active.values] == [
+        ("description", "needs_review"),
+        (f"{MARKUP} lies in Quenby.", None),
+        (None, None),
+        ("Elm is our inn at Tarn.", None),
+    ]
+
+
+def test_the_keyboard_is_enough(page, tmp_path):
+    def tab_to(selector):
+        for _ in range(60):
+            page.keyboard.press("Tab")
+            if page.evaluate("(selector) => document.activeElement.matches(selector)", selector):
+                return
+        pytest.fail(f"{selector} cannot be reached")
+
+    def enter(selector):
+        expect(page.locator(selector).first).to_be_enabled()
+        tab_to(selector)
+        page.keyboard.press("Enter")
+
+    tab_to("#pasted")
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.insert_text("Inn\tTown\tOwner\nAsh\tQuenby\tIda\nElm\tTarn\tBen")
+    enter("#paste button")
+    expect(page.locator("#read-as")).to_be_focused()
+    enter("[data-next=words]")
+    enter("#add-line")
+    page.keyboard.type("is {owner}'s inn at {town}")
+    shows(page, "#samples article", "Ash is Ida's inn at Quenby.")
+    enter("#to-texts")
+    shows(page, "#run-status", "2 rows done")
+    page.select_option("#kind", "csv")
+    with open(saved(page, lambda: enter("#download"), tmp_path / "a.csv"), newline="") as file:
+        assert list(csv.reader(file))[2] == ["Elm", "Tarn", "Ben", "Elm is Ben's inn at Tarn.", ""]
+
+
+def test_a_pasted_graph_is_drawn_beside_the_models_texts(page):
     page.set_viewport_size({"width": 1200, "height": 800})
-    name = "<img src=x onerror=alert(1)>"
-    page.fill("#text", f'Zed | birthPlace | "{name}"')
-    page.click("button")
-    shows(page, "#status", "1 graph")
-    shows(page, ".text", name)
-    shows(page, "article svg", "birth place")
-    assert (page.locator(".text").count(), page.locator("img").count()) == (3, 0)
-    drawing, texts = (page.locator(part).bounding_box() for part in ("article svg", "article ol"))
-    assert drawing["x"] + drawing["width"] <= texts["x"]
+    page.fill("#pasted", f'Zed | birthPlace | "{MARKUP}"')
+    press(page, "Use this text")
+    shows(page, "#run-status", "1 graph done")
+    expect(page.locator("#review textarea")).to_have_count(3)
+    assert MARKUP in page.locator("#review textarea").first.input_value()
+    shows(page, "#review svg", "birth place")
+    shows(page, "#review article", "The checker found nothing. It misses errors")
 
 
-def test_a_dropped_file_is_read_with_the_chosen_facts(page):
-    page.fill("#max-facts", "2")
+def test_a_text_of_ones_own_is_checked_against_a_row_far_down(page):
+    rows = "".join(f"Inn {at},Town {at}\n" for at in range(50))
+    page.evaluate(DROP, ["inns.csv", f"name,town\n{rows}Élm Inn,Tarn\n"])
+    press(page, "Check a text")
+    page.fill("#own-search", "elm")
+    shows(page, "#own-row", "Élm Inn, line 52")
+    page.fill("#own-text", "🙂 Élm Inn is in Paris.")
+    expect(page.locator("#own mark")).to_have_text("Paris")
+    shows(page, "#own .findings", "Not said town: Tarn")
+    shows(page, "#own-facts .omission", "Tarn")
+
+
+def test_a_wording_is_loaded(page, tmp_path):
+    (file := tmp_path / "w.txt").write_bytes("town | {subject} is à {object}\r\n".encode("cp1252"))
+    page.evaluate(DROP, ["inns.csv", INNS])
+    press(page, "Next: the wording")
+    page.set_input_files("#wording-file", file)
+    shows(page, "#samples article", "the wording has no sentence for rooms")
+    page.get_by_label("Leave out rooms").check()
+    expect(page.locator("#samples article p").first).to_have_text("Ash Inn is à Quenby.")
+
+
+def test_nothing_of_one_file_stays_for_the_next(page, ask):
+    before = set(ask.folder.iterdir())
+    page.evaluate(DROP, ["inns.csv", INNS])
+    page.select_option("[name=subject_column]", "town")
+    page.select_option("[name=input_format]", "json")
+    shows(page, "#file-error", "broken JSON")
     page.evaluate(DROP, ["Q1.ttl", (ROOT / "examples/inputs/wikidata.ttl").read_text("utf-8")])
-    shows(page, ".text", "Ines Varga")
-    assert page.locator("article .predicate").count() == 2
+    shows(page, "#notes", "Its format is “rdf”")
+    page.evaluate(DROP, ["large.csv", "x" * 200_001])
+    shows(page, "#file-error", "this server's limit is 200,000 bytes")
+    expect(page.locator("#summary")).to_be_hidden()
+    expect(page.get_by_role("button", name="3. Texts")).to_be_disabled()
+    page.evaluate(DROP, ["inns.csv", INNS])
+    shows(page, "#read-as", "inns.csv")
+    page.goto(f"{ask.url}/docs")
+    shows(page, "#routes", "POST /describe")
+    ask.wait(lambda: set(ask.folder.iterdir()) <= before)
 
 
-def test_a_message_leads_to_the_right_format(page):
-    page.evaluate(DROP, ["inns.csv", "Inn,Town,Owner\nAsh,Quenby,Ida\nElm,Tarn,Ben\n"])
-    shows(page, "#error", "choose the format rows")
-    page.select_option("#format", "rows")
-    page.click("button")
-    shows(page, "#status", "2 graphs")
-    assert page.inner_text("#error") == ""
-
-
-def test_findings_are_listed_and_marked(page, describer, monkeypatch):
-    text = "Ada Lovelace was born in London on 10 December 1815."
-    texts = [Description(text, 0.5, plain=False)]
-    monkeypatch.setattr(describer, "describe_checked", lambda graphs, **_: [texts for _ in graphs])
-    page.click("button")
-    shows(page, ".findings", "omission: London | country | England")
-    shows(page, ".predicate.marked", "country")
+def test_stop_ends_the_servers_work(page, ask, gate):
+    page.evaluate(DROP, ["inns.csv", "name,country\nAsh,Peru\nElm,Peru\nSlow,Peru\nOak,Peru\n"])
+    press(page, "3. Texts")
+    shows(page, "#run-status", "4 rows done")
+    page.select_option("#writer", label="compact, without your wording")
+    press(page, "Describe all")
+    shows(page, "#run-status", "1 of 4 rows")
+    press(page, "Stop")
+    shows(page, "#run-status", "Stopped after 1 of 4 rows")
+    expect(page.get_by_label("Text 1 of Oak")).to_have_attribute("placeholder", "Not described yet")
+    shows(page, "#review article", "The checker found")
+    gate.allow()
+    ask.until(working=0)
+    assert gate.steps == ["Ash", "Elm", "Slow"]

@@ -1,0 +1,35 @@
+"""The shapes of a file's rows. A row's shape is the set of columns that it fills."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+_MOST = 2000  # shapes that are told apart
+_COVERING = 30  # of the first shapes, which are chosen for the columns that they add
+
+
+class Shapes:
+    """Show it each row with `see`."""
+
+    def __init__(self) -> None:
+        self._counts = Counter[frozenset[str]]()
+        self._first: dict[frozenset[str], int] = {}
+
+    def see(self, number: int, shape: frozenset[str]) -> None:
+        """Count one row."""
+        if shape and (shape in self._first or len(self._first) < _MOST):
+            self._first.setdefault(shape, number)
+            self._counts[shape] += 1
+
+    def ranked(self) -> Iterator[tuple[int, int]]:
+        """Each shape's first row and its number of rows. The commonest comes first, and then those
+        that add most columns, so that a few rows show every sentence of a wording."""
+        rest = [shape for shape, _ in self._counts.most_common()]
+        chosen, seen = rest[:1], set().union(*rest[:1])
+        while rest and len(chosen) < _COVERING:
+            best = max(rest, key=lambda shape: len(shape - seen))
+            if best <= seen:
+                break
+            chosen.append(best)
+            seen |= best
+        for shape in dict.fromkeys(chosen + rest):
+            yield self._first[shape], self._counts[shape]

@@ -1,0 +1,49 @@
+// The texts of sample rows, which follow each change of the wording.
+import { ask, latest, plainly } from "./api.js";
+import { pager } from "./pager.js";
+import { fillList, noun, on, state, tell } from "./state.js";
+
+const panel = byId("samples");
+let column = "";
+
+function sample({ name, place, alike, preview, needs_review }, isSearched) {
+  const about = [place, alike && !isSearched && `${counted(alike, noun())} with these columns filled`].filter(Boolean).join(" · ");
+  const caution = needs_review || (preview ? "" : "the wording leaves out all its facts");
+  return html("article", {},
+    html("h3", {}, name, " ", html("small", {}, about)), html("p", {}, preview), html("p", { class: "note caution" }, caution && `To review: ${caution}.`));
+}
+
+// In the form, a line is known by its red field and not by its number.
+const located = (message) => message.replace(/^the wording, line (\d+)/, byId("as-text").checked ? "Line $1" : "In the marked sentence");
+
+function judge(mistake, warnings = []) {
+  byId("wording-error").textContent = located(mistake);
+  fillList(byId("wording-warnings"), warnings.map((warning) => plainly(warning).replace(/^the wording, l/, "L")));
+  panel.classList.toggle("failed", Boolean(mistake));
+  if (mistake) panel.scrollTop = 0;
+  tell("mistake", +mistake.match(/^the wording, line (\d+)/)?.[1] || 0);
+}
+
+const load = latest(async (signal) => {
+  if (!state.file || byId("words").hidden) return;
+  const wanted = rows.wanted(), isSearched = Boolean(wanted.search.trim());
+  const answer = await ask("preview", { ...wanted, column, show: isSearched ? "all" : "shapes", wording: state.wording }, signal);
+  rows.show(answer.rows.map((row) => sample(row, isSearched)), answer.found, "");
+  judge("", answer.warnings);
+}, judge);
+const rows = pager(panel, 4, load);
+
+on("step", () => load.now());
+on("wording", () => load.soon());
+on("column", (name) => {
+  column = name;
+  rows.rewind();
+  load.soon();
+});
+for (const event of ["closed", "unread"]) {
+  on(event, () => {
+    load.cancel();
+    rows.clear();
+    judge("");
+  });
+}
