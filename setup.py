@@ -92,6 +92,7 @@ requires = [
     "onnxruntime>=1.20",
     "onnxscript>=0.5",
     "babel>=2.12",
+    "lemminflect==0.2.3",  # for its dictionary, which is read as a file
     "inflect>=5.6,<6",  # later ones take a second to import
     "py3langid>=0.4",
     "rapidfuzz>=3",
@@ -122,6 +123,7 @@ setup(
             "pretrained/*",
             "report/templates/*",
             "server/static/*",
+            "wording/*.txt",
             "wording/vocabularies/*",
         ]
     },
@@ -132,6 +134,7 @@ setup(
         "metrics": ["nltk>=3.9"],
         "parquet": ["pyarrow>=15"],
         "serve": serve,
+        "chat": ["openai>=1.40"],
         "ray": ray,
         "dev": [
             "build",
@@ -144,6 +147,7 @@ setup(
             "mypy",
             "import-linter",
             "pandas",
+            "openai>=1.40",
             "rdflib>=7",
             *serve,
             *ray,

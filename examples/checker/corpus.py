@@ -86,13 +86,13 @@ def varied(facts: list[Triple], text: str, corrupter: Corrupter, random: Random)
 def examples(stage: int, rel2text: Path, random: Random) -> Iterator[Example]:
     """Real errors count twice when they are new, since they are what the checker is for."""
     for name, share in LABELLED[stage].items():
-        records = list(read_graphs(HERE / "data" / f"{name}.jsonl"))
+        records = list(read_graphs(HERE / "data" / f"{name}.jsonl.gz"))
         for record in random.sample(records, round(share * len(records))):
             is_false = record.get("unstated") or record.get("false")
             yield from [labelled(record)] * (
                 2 if is_false and "errors" in name and share == 1 else 1
             )
-    paths = WRITTEN / "train.jsonl", WRITTEN / "planned.jsonl", rel2text
+    paths = WRITTEN / "train.jsonl", WRITTEN / "planned.jsonl.gz", rel2text
     shares = dict(zip(paths, VARIED[stage], strict=True))
     corpora = {path: list(read_graphs(path)) for path in shares}
     facts = (fact for corpus in corpora.values() for r in corpus for fact in named(r.triples))

@@ -1,16 +1,22 @@
-"""Puts together the training corpus of one stage of run.sh, as train.jsonl and dev.jsonl."""
+"""Puts together the training corpus of one model of run.sh, as train.jsonl and dev.jsonl."""
 
 import argparse
 import re
 import sys
 from pathlib import Path
-from random import Random
 from typing import Any
 
+from sacrebleu import sentence_bleu
+
 from g2t_fairseq import InputError, check, read_graphs
+from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.record import Record, to_json
 from g2t_fairseq.english.lexicon import GENDERED
 from g2t_fairseq.testsets.corpus import read_corpus
+from g2t_fairseq.wording.implied import needed
+from g2t_fairseq.wording.phrasebook import EMPTY
+from g2t_fairseq.wording.rewording import for_model
+from g2t_fairseq.wording.vocabulary import Vocabulary
 
 DATA = Path(__file__).parent / "data"
 Rows = list[dict[str, Any]]
@@ -22,8 +28,15 @@ def rows(records: list[Record], style: str) -> Rows:
 
 
 def written(name: str) -> Rows:
-    """One file of the model-written pairs."""
-    return rows(list(read_graphs(DATA / f"{name}.jsonl")), "Prose")
+    """One file of the model-written pairs, with each graph as `describe` gives it to the model.
+    A text with a word that its graph does not give would teach guessing, and is dropped."""
+    found = []
+    for record in read_graphs(DATA / name):
+        facts = for_model(EMPTY, Graph(needed(EMPTY, Graph.of_record(record).facts))).facts
+        words = Vocabulary(facts)
+        if texts := [text for text in record.references if not words.strays(text)]:
+            found.append(Record({"triples": facts, "references": texts}).with_fields())
+    return found
 
 
 def guesses_no_gender(text: str) -> bool:
@@ -43,13 +56,19 @@ def rel2text(folder: Path) -> Rows:
 
 
 def webnlg(source: Path) -> dict[str, Rows]:
-    """Release 3.0 in English, with one reference a graph: a pass that is cut short should
-    see many graphs. Texts that guess a gender go last, since the model may not write them."""
-    splits, random = read_corpus(source, "en", "utf-8"), Random(1)
-    training = rows(splits["train"], "WebNLG")
-    for row in training:
-        shuffled = random.sample(row["references"], len(row["references"]))
-        row["references"] = [min(shuffled, key=lambda text: not guesses_no_gender(text))]
+    """All graphs of release 3.0 in English, each with its most typical reference. Texts that
+    guess a gender go last, since the model may not write them."""
+
+    def typical(texts: list[str]) -> str:
+        def worth(text: str) -> tuple[bool, float]:
+            others = [other for other in texts if other is not text] or [""]
+            return guesses_no_gender(text), sentence_bleu(text, others).score
+
+        return max(texts, key=worth)
+
+    splits = read_corpus(source, "en", "utf-8")
+    whole = rows(splits["train"], "WebNLG")
+    training = [row | {"references": [typical(row["references"])]} for row in whole]
     return {"train": training, "dev": rows(splits["dev"][::8], "WebNLG")}
 
 
@@ -62,23 +81,21 @@ def webnlg_2017(source: Path) -> dict[str, Rows]:
 
 
 def main() -> None:
-    """Write the stage's corpus."""
+    """Write the model's corpus."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("stage", choices=["base", "prose", "planned", "webnlg", "2017"])
-    parser.add_argument("--data", type=Path, required=True, help="holds rel2text/ and webnlg/")
+    parser.add_argument("model", choices=["prose", "webnlg", "2017"])
+    parser.add_argument("--data", type=Path, help="holds rel2text/ and webnlg/")
     parser.add_argument("--out", type=Path, required=True)
     args = parser.parse_args()
-    if args.stage == "webnlg":
+    if args.model == "webnlg":
         splits = webnlg(args.data / "webnlg" / "release_v3.0" / "en")
-    elif args.stage == "2017":
+        splits["train"] += rel2text(args.data / "rel2text")
+    elif args.model == "2017":
         splits = webnlg_2017(args.data / "webnlg" / "webnlg_challenge_2017")
-    elif args.stage == "base":
-        training = written("train")[::2] + rel2text(args.data / "rel2text")
-        splits = {"train": training, "dev": written("dev")}
-    elif args.stage == "planned":  # with a little of the freer style, so that it is not forgotten
-        splits = {"train": written("planned") + written("train")[::12], "dev": written("dev")}
-    else:  # the other half, and twice the pairs that were written against the model's errors
-        splits = {"train": written("train")[1::2] + 2 * written("more"), "dev": written("dev")}
+    else:
+        names = ("real.jsonl.gz", "train.jsonl", "more.jsonl.gz", "planned.jsonl.gz")
+        training = [row for name in names for row in written(name)]
+        splits = {"train": training, "dev": written("dev.jsonl")}
     args.out.mkdir(parents=True, exist_ok=True)
     for split, lines in splits.items():
         (args.out / f"{split}.jsonl").write_text(

@@ -102,6 +102,8 @@ def describe_folder(args: argparse.Namespace) -> None:
             raise SystemExit("a table without triples needs --subject-column")
         options |= {"n": args.n or 1, "subject_column": args.subject_column}
     describer = {"models": args.model, "wording": args.wording, "lang": args.lang}
+    chat = {name: getattr(args, name) for name in ("endpoint", "instruction", "jobs")}
+    describer |= {name: value for name, value in chat.items() if value is not None}
     described = rows.map_batches(
         Describe,
         fn_constructor_args=(describer, options, not is_parquet),
@@ -127,6 +129,9 @@ def main() -> None:
     parser.add_argument("--model", action="append", default=[])
     parser.add_argument("--wording", type=os.path.abspath, help="a file that each worker can read")
     parser.add_argument("--lang")
+    parser.add_argument("--endpoint", help="of --model chat:NAME; each worker reads its own key")
+    parser.add_argument("--instruction")
+    parser.add_argument("--jobs", type=int, help="requests at a time, for each worker")
     parser.add_argument("--subject-column")
     parser.add_argument("-n", type=int, help="(default: 3, but 1 for a table)")
     parser.add_argument("--seed", type=int, default=1)

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from g2t_fairseq import __version__
+from g2t_fairseq.cli.chat import accounted, add_chat_arguments, chat_options
 from g2t_fairseq.cli.inputs import add_input_arguments, reading_of
 from g2t_fairseq.cli.options import add_checking
 from g2t_fairseq.cli.progress import Progress, note, show, warn
@@ -93,8 +94,8 @@ def add_model_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="NAME|CKPT",
-        help=f"one of {', '.join([*SHIPPED, PATTERNS])} (default: {DEFAULT}), or a checkpoint;"
-        " repeat it for an ensemble",
+        help=f"one of {', '.join([*SHIPPED, PATTERNS])} (default: {DEFAULT}), a checkpoint,"
+        " or chat:NAME for a model behind an --endpoint; repeat it for an ensemble",
     )
     parser.add_argument("--device", help="cpu or cuda (default: a GPU if there is one)")
     add_checking(parser)
@@ -103,21 +104,21 @@ def add_model_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="CODE",
         help=f"of the wording, for the numbers, dates and lists of {PATTERNS}",
     )
+    add_chat_arguments(parser)
 
 
 def _describer(args: argparse.Namespace, phrasebook: Phrasebook) -> "Describer":
     from g2t_fairseq.describing.describer import Describer
 
-    return Describer(
-        args.model, device=args.device, checker=args.checker, wording=phrasebook, lang=args.lang
-    )
+    options = {"device": args.device, "checker": args.checker, "lang": args.lang}
+    return Describer(args.model, wording=phrasebook, **options, **chat_options(args))
 
 
 def _fill_sheet(args: argparse.Namespace, phrasebook: Phrasebook, settings: Settings) -> None:
     from g2t_fairseq.sheets.api import fill
 
     reading, describer = reading_of(args), _describer(args, phrasebook)
-    with ExitStack() as stack:
+    with accounted(describer, Path(args.out)), ExitStack() as stack:
 
         def meter(total: int) -> Callable[[int], object]:
             return stack.enter_context(Progress(total, 0, "row", not describer.is_patterns)).update
@@ -160,12 +161,14 @@ def run(args: argparse.Namespace) -> None:
 
     with ExitStack() as stack:
         describer = _describer(args, phrasebook)
+        stack.enter_context(accounted(describer, out))
         write: Callable[[str], object] = show
         resumable, done = None, 0
         if out and not is_stream(out):
             models = [(str(f), f.stat().st_size, f.stat().st_mtime) for f in describer.files]
             job = [__version__, content.hexdigest(), models, options, args.format, args.checker]
             job += describer.checker.phrasebook.contents
+            job += [describer.signature(settings)] * bool(describer.endpoint)
             resumable = stack.enter_context(ResumableOutput(out, job, warn))
             write, done = resumable.write, resumable.done
         elif out:

@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from g2t_fairseq.cli.chat import accounted, add_chat_arguments, chat_options
 from g2t_fairseq.cli.inputs import add_input_arguments, reading_of
 from g2t_fairseq.cli.progress import note, show
 from g2t_fairseq.core.errors import InputError
@@ -21,9 +22,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--model",
         default=DEFAULT,
         metavar="NAME|CKPT",
-        help=f"words a few typical rows (default: {DEFAULT}); {PATTERNS} needs no download",
+        help=f"words a few typical rows (default: {DEFAULT}); {PATTERNS} needs no download, and"
+        " chat:NAME suggests what the headers mean",
     )
     parser.add_argument("--device", help="cpu or cuda (default: a GPU if there is one)")
+    add_chat_arguments(parser, describes=False)
     add_input_arguments(parser)
 
 
@@ -37,7 +40,9 @@ def run(args: argparse.Namespace) -> None:
     reading = reading_of(args)
     reading.is_thinned = True
     survey = Survey.of(records_of(reading, args.encoding), reading.columns)
-    text = drafted(survey, Describer(args.model, device=args.device, checker="model"))
+    describer = Describer(args.model, device=args.device, checker="model", **chat_options(args))
+    with accounted(describer):
+        text = drafted(survey, describer, note)
     if not out:
         show(text)
         return

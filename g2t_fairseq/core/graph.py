@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from g2t_fairseq.core.names import entity_name, is_link, predicate_name
+from g2t_fairseq.core.names import entity_name, is_verbatim, predicate_name
 from g2t_fairseq.core.record import Record, Triple
 from g2t_fairseq.core.values.value import rewritten
 
@@ -40,7 +40,7 @@ def is_qualified(fact: Triple) -> bool:
 def named(triples: Iterable[Triple]) -> list[Triple]:
     """The distinct triples, with names in place of RDF terms."""
     triples = list(triples)
-    links = {str(triple[2]) for triple in triples if is_link(*triple)}
+    links = {str(triple[2]) for triple in triples if is_verbatim(*triple)}
 
     def name(term: str) -> str:
         return term.strip().strip("<>") if str(term) in links else entity_name(term)

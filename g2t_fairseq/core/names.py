@@ -22,6 +22,8 @@ _LINK_PREDICATE = re.compile(
 )
 # An IRI of this look stands for a thing, such as http://example.org/London, and not for a page.
 _THING = re.compile(r"<.*|.*/(?:resource|entity|wiki)/.*|.*[/#][A-Z][^/.?=]*|.*#[^/]*")
+_CODE = re.compile(r"[a-z\d-]*_[a-z\d_-]*|[A-Z\d-]*_[A-Z\d_-]*")
+_CODE_PREDICATE = re.compile(r"(?i)(?:\bid|identifier|code|\bkey|sku|slug|user ?name|login)$")
 _PREFIX = re.compile(r"^[a-z][a-z0-9]*:(?=\w)")
 
 
@@ -75,6 +77,12 @@ def is_link(subject: str, predicate: str, obj: str) -> bool:
     return bool(_LINK_PREDICATE.search(predicate_name(predicate))) or not (
         is_rdf or _THING.fullmatch(obj.strip())
     )
+
+
+def is_verbatim(subject: str, predicate: str, obj: str) -> bool:
+    """Whether an object stays as it is: a link, or a code, whose underscores are no spaces."""
+    is_code = _CODE.fullmatch(obj) and _CODE_PREDICATE.search(predicate_name(predicate))
+    return bool(is_code) or is_link(subject, predicate, obj)
 
 
 @lru_cache(maxsize=1 << 14)

@@ -19,6 +19,10 @@ class Policy:
     # a style whose words were not stored, in which any may be such a word.
     own_words: Sequence[str] | None = ()
     own_sentences: Sequence[str] = ()  # the shapes of its sentences, which state their facts
+    # The model was trained on shipped wordings, and its search keeps to the words that they give.
+    is_literal: bool = False
+    # It is told why a sentence failed. Any word that its graph lacks must be beyond doubt.
+    is_corrected: bool = False
 
     def __post_init__(self) -> None:
         if not (0 <= self.doubt <= 1 and 1 <= self.drafts <= self.budget <= _MOST_DRAFTS):

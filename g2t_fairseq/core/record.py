@@ -10,7 +10,7 @@ from typing import Any
 
 from g2t_fairseq.core import limits
 from g2t_fairseq.core.errors import InputError
-from g2t_fairseq.core.names import entity_name, is_link, predicate_name
+from g2t_fairseq.core.names import entity_name, is_verbatim, predicate_name
 from g2t_fairseq.core.values.cells import is_sound
 from g2t_fairseq.core.values.columns import value_of
 from g2t_fairseq.core.values.value import Meaning, Value
@@ -73,7 +73,7 @@ def _details(subject: str, predicate: str, obj: str) -> dict[str, Any] | None:
 
 
 def _plainly(subject: str, predicate: str, obj: str) -> Meaning:
-    name = obj.strip().strip("<>") if is_link(subject, predicate, obj) else entity_name(obj)
+    name = obj.strip().strip("<>") if is_verbatim(subject, predicate, obj) else entity_name(obj)
     return value_of(predicate_name(predicate), str(name)).meaning
 
 

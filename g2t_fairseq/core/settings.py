@@ -10,6 +10,7 @@ STRATEGIES = ("beam", "sample", "top-k", "dropout", "ensemble", "latent", "selec
 CHECKERS = ("model", "rules")
 MAX_BEAM = 200
 MAX_POOL = 1000
+MAX_JOBS = 48
 _UNBOUNDED = 1_000_000
 
 
@@ -58,3 +59,21 @@ class Settings:
     def longest(self, tokens: int) -> int:
         """The most tokens in the text of a graph that has so many."""
         return math.ceil(self.max_len_a * tokens + self.max_len_b)
+
+
+@dataclass(frozen=True)
+class ChatOptions:
+    """How a chat model is reached and instructed (docs/chat.md)."""
+
+    endpoint: str | None = None
+    instruction: str = ""
+    jobs: int = 4  # requests at a time
+    timeout: float = 300.0  # seconds for one try
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.jobs <= MAX_JOBS:
+            raise InputError(f"the number of jobs must be from 1 to {MAX_JOBS}, not {self.jobs:,}")
+        if not 0 < self.timeout <= 86_400:
+            raise InputError("the timeout must be above 0 seconds, and at most a day")
+        limit, length = limits.NAME_CHARACTERS, len(self.instruction)
+        limits.require_at_most(limit, length, "characters", "--instruction")

@@ -11,7 +11,6 @@ from g2t_fairseq.models.texts import Sets
 from g2t_fairseq.planning.plans import Plan
 
 _OPEN = 96  # jobs that have been started and not yet given back
-_BATCH = 24  # plans; a step then takes a few seconds
 
 
 @dataclass
@@ -31,9 +30,11 @@ class _Running:
 def results(
     jobs: Iterable[tuple[Job, int]],
     write: Callable[[Sequence[Sequence[Plan]]], Sets],
+    plans: int,
     progress: Callable[[int], object],
 ) -> Iterator[list[Draft]]:
-    """Each job's texts in turn, as soon as they are ready. `progress` gets the size beside it."""
+    """Each job's texts in turn, as soon as they are ready. `write` gets about so many `plans`, and
+    `progress` the size beside each job."""
     rest, running = iter(jobs), deque[_Running]()
     while True:
         running += (
@@ -41,8 +42,8 @@ def results(
         )
         if not running:
             return
-        batch = _batch([each for each in running if not each.result])
-        sets = iter(write([plans for each in batch for plans in each.requests]))
+        batch = _batch([each for each in running if not each.result], plans)
+        sets = iter(write([request for each in batch for request in each.requests]))
         for each in batch:
             try:
                 each.requests = each.job.send(list(islice(sets, len(each.requests))))
@@ -53,11 +54,11 @@ def results(
             yield running.popleft().result
 
 
-def _batch(waiting: list[_Running]) -> list[_Running]:
+def _batch(waiting: list[_Running], plans: int) -> list[_Running]:
     """The oldest job, and others whose texts will end at about the same step."""
     size, batch, count = waiting[0].size, [], 0
     for each in sorted(waiting, key=lambda each: abs(each.size - size)):
-        if count >= _BATCH:
+        if count >= plans:
             break
         batch.append(each)
         count += sum(map(len, each.requests))

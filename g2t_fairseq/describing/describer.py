@@ -1,5 +1,6 @@
 """Describing graphs from Python: load once, describe many."""
 
+import hashlib
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
@@ -12,7 +13,7 @@ from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.language import ENGLISH, language_code
 from g2t_fairseq.core.policy import Policy
-from g2t_fairseq.core.settings import Settings
+from g2t_fairseq.core.settings import ChatOptions, Settings
 from g2t_fairseq.core.signature import signature
 from g2t_fairseq.decoding.joining import PARAGRAPH_BREAK, join_pieces
 from g2t_fairseq.describing.batching import results
@@ -25,12 +26,24 @@ from g2t_fairseq.faithfulness.checker import Checker
 from g2t_fairseq.faithfulness.verdict import rounded
 from g2t_fairseq.graphs.entities.selection import CHOICES
 from g2t_fairseq.models.texts import Text
-from g2t_fairseq.storage.shipped import DEFAULT, PATTERNS, SHIPPED, FilePath, label_of, model_file
+from g2t_fairseq.storage.shipped import (
+    CHAT,
+    DEFAULT,
+    PATTERNS,
+    SHIPPED,
+    FilePath,
+    label_of,
+    model_file,
+)
 from g2t_fairseq.wording.file import read_wording
 from g2t_fairseq.wording.formats import checked_locale
+from g2t_fairseq.wording.forms import form_of
+from g2t_fairseq.wording.implied import needed
 from g2t_fairseq.wording.patterns import text_of, told
 from g2t_fairseq.wording.phrasebook import Phrasebook
 from g2t_fairseq.wording.rewording import for_model, is_fixed, parted
+from g2t_fairseq.writers.chat.endpoint import Endpoint
+from g2t_fairseq.writers.chat.writer import Chat
 from g2t_fairseq.writers.choice import writer_for
 from g2t_fairseq.writers.writer import Writer
 
@@ -43,6 +56,7 @@ class Describer:
     """Writes descriptions with one or more models, each a shipped model's name or a checkpoint.
 
     docs/faithfulness.md explains `checker`, and docs/wording.md `wording` and `lang`.
+    A model may also be "chat:NAME", whose options are in docs/chat.md.
     Threads may share one, and it can be pickled.
     """
 
@@ -54,6 +68,7 @@ class Describer:
         checker: str | None = None,
         wording: FilePath | Phrasebook | None = None,
         lang: str | None = None,
+        **chat: Any,
     ) -> None:
         names = [models] if isinstance(models, str | os.PathLike) else list(models)
         phrasebook = read_wording(wording)
@@ -62,22 +77,36 @@ class Describer:
             "checker": checker,
             "wording": phrasebook,
             "lang": lang,
+            **chat,
         }
         self.asked_checker = Checker(checker or "model", phrasebook)  # as `g2t check` would be
         self.is_patterns = PATTERNS in names
+        self.files: list[Path] = []
+        self.endpoint: Endpoint | None = None
+        self._name = next((str(name) for name in names if str(name).startswith(CHAT)), "")
+        if (self._name or self.is_patterns) and len(names) > 1:
+            raise InputError(f"{self._name or PATTERNS} cannot be part of an ensemble")
+        if (options := ChatOptions(**chat)) != ChatOptions() and not self._name:
+            raise InputError(
+                "--endpoint, --instruction, --jobs and --timeout need --model chat:NAME"
+            )
         if self.is_patterns:
-            self._use_patterns(names, phrasebook, lang)
+            self._use_patterns(phrasebook, lang)
             return
-        self.files: list[Path] = [model_file(name) for name in names] or [SHIPPED[DEFAULT]]
-        self.writer = writer_for(self.files, device)
-        self._label = "+".join(map(label_of, self.files))
+        if self._name:
+            self._use_chat(options)
+        else:
+            self.files = [model_file(name) for name in names] or [SHIPPED[DEFAULT]]
+            self.writer: Writer = writer_for(self.files, device)
+            self._label: str = "+".join(map(label_of, self.files))
         is_asked, policy = checker or phrasebook, self.writer.policy
         if lang and lang.lower() != self.writer.language:
             raise InputError(
                 f"--lang {lang} needs --model {PATTERNS} and a wording in that language"
             )
-        if self.files != [SHIPPED[DEFAULT]]:  # any other was trained on its data's own predicates
-            phrasebook = replace(phrasebook, rewords=False)
+        # Any other model was trained on its data's own predicates.
+        rewords = bool(self.endpoint or (policy and policy.is_literal))
+        phrasebook = replace(phrasebook, rewords=rewords, spares=not self.endpoint)
         if self.writer.language != ENGLISH and is_asked:
             raise InputError("--checker and --wording need a model that writes English")
         name = checker or ("model" if policy else "rules")
@@ -86,21 +115,28 @@ class Describer:
         if self.is_guarded(Settings.strategy):
             self.checker.load()
 
-    def _use_patterns(self, names: list[FilePath], book: Phrasebook, lang: str | None) -> None:
-        if len(names) > 1:
-            raise InputError(f"{PATTERNS} cannot be part of an ensemble")
+    def _use_chat(self, options: ChatOptions) -> None:
+        if self._name == CHAT:
+            raise InputError(f"{CHAT} needs a model's name after it, as in {CHAT}llama3.2")
+        self.writer = chat = Chat(self._name.removeprefix(CHAT), options)
+        style = hashlib.sha256(ascii(options.instruction).encode()).hexdigest()[:8]
+        self.endpoint, self._label = (
+            chat.endpoint,
+            self._name + f"@{style}" * bool(options.instruction),
+        )
+
+    def _use_patterns(self, book: Phrasebook, lang: str | None) -> None:
         language = language_code(lang or ENGLISH)
         if language != ENGLISH and not book.lines:
             raise InputError(f"--lang {lang} needs a --wording in that language")
-        self.files = []
         self.writer, self._label, self._policy = Writer(), PATTERNS, Policy()
         self.checker = Checker("rules", replace(book, locale=checked_locale(lang)), language)
 
     def __reduce__(self) -> tuple[Callable[..., "Describer"], tuple[object, ...]]:
         """A pickle names the models and holds no weights, so it loads them again where it lands."""
         shipped = {file: name for name, file in SHIPPED.items()}
-        names = [shipped.get(file, file.absolute()) for file in self.files] or [PATTERNS]
-        return partial(type(self), **self._options), (names,)
+        names = [shipped.get(file, file.absolute()) for file in self.files]
+        return partial(type(self), **self._options), (names or [self._name or PATTERNS],)
 
     def is_guarded(self, strategy: str) -> bool:
         """Whether each of its texts has passed the checker, or is plain."""
@@ -166,7 +202,7 @@ class Describer:
         book = self.checker.phrasebook
         if self.is_patterns:
             for graph in graphs:
-                facts = book.kept(graph.facts)
+                facts = needed(book, graph.facts)
                 progress(len(graph.facts))
                 found = (told(book, facts, variant) for variant in range(settings.n))
                 yield [Description(text, 1.0, is_plain) for text, _, is_plain in found]
@@ -175,7 +211,7 @@ class Describer:
         def has_words(graph: Graph) -> bool:
             return any(part.facts for part in parted(book, graph.facts))
 
-        behind, ahead = tee(Graph(book.kept(graph.facts)) for graph in graphs)
+        behind, ahead = tee(Graph(needed(book, graph.facts)) for graph in graphs)
         sets = self._by_model(filter(has_words, ahead), settings, done, progress, rate)
         for graph in behind:
             yield next(sets) if has_words(graph) else [Description("", None, False)] * settings.n
@@ -188,15 +224,26 @@ class Describer:
             return
         for graph, texts in self._unguarded(graphs, settings, done, progress):
             rated = [v.faithfulness for v in self.checker([graph], [texts])[0]] if rate else []
-            plain = parted(self.checker.phrasebook, graph.facts)[1] != graph
+            usual = parted(self.checker.phrasebook, graph.facts)[1]
+            plain = len(graph.facts) - len(usual.facts) > self._meant_plain(graph)
             yield [Description(t, rounded(f), plain) for t, f in zip_longest(texts, rated)]
 
+    def _meant_plain(self, graph: Graph) -> int:
+        """How many facts are the pattern writer's by design, and so no fall-back: those of the
+        user's sentences, and codes and addresses under a header that can be read."""
+        book = self.checker.phrasebook
+        own, _, opaque = parted(book, graph.facts)
+        worded = (
+            fact for fact in opaque.facts if book.rewords and form_of(book, *fact[1:]).is_worded
+        )
+        return len(for_model(book, Graph((*own.facts, *worded))).facts)
+
     def _split(self, graph: Graph) -> list[list[Graph]]:
-        """The user's whole sentences come first, and facts with qualifiers last."""
-        own, usual, qualified = parted(self.checker.phrasebook, graph.facts)
+        """The user's whole sentences come first, and what the model cannot word last."""
+        own, usual, opaque = parted(self.checker.phrasebook, graph.facts)
         paragraphs = self.writer.split(usual) if usual.facts else [[]]
         paragraphs[0][:0] = [own] * bool(own.facts)
-        paragraphs[-1] += [qualified] * bool(qualified.facts)
+        paragraphs[-1] += [opaque] * bool(opaque.facts)
         return paragraphs
 
     def _guarded(
@@ -212,14 +259,15 @@ class Describer:
             for _, paragraphs in ahead
             for piece in chain(*paragraphs)
         )
-        sets = results(jobs, partial(writer.write, settings=settings), progress)
+        sets = results(jobs, partial(writer.write, settings=settings), writer.batch, progress)
         for graph, paragraphs in behind:
             pieces = [list(islice(sets, len(paragraph))) for paragraph in paragraphs]
             drafts = pieces[0][0]
             if sum(map(len, pieces)) > 1:  # doubts would add up, and each piece has met them
                 whole = Guard(graph, self.checker, replace(policy, doubt=1))
                 drafts = [settled(_joined(parts), whole) for _, parts in join_pieces(pieces)]
-            yield [Description(d.text, rounded(d.faithfulness), d.plain > 0) for d in drafts]
+            meant = self._meant_plain(graph)
+            yield [Description(d.text, rounded(d.faithfulness), d.plain > meant) for d in drafts]
 
     def _unguarded(
         self, graphs: Iterator[Graph], settings: Settings, done: int, progress: Progress

@@ -15,7 +15,12 @@ class Sentence(NamedTuple):
     text: str  # with the space that follows it
     facts: tuple[Triple, ...]  # as the writer reads them
     plan: Plan | None  # under which it was written; None for a plain sentence
-    fails: bool = False
+    faults: tuple[str, ...] = ()  # why it fails, in words
+
+    @property
+    def gap(self) -> str:
+        """The space that follows it."""
+        return self.text[len(self.text.rstrip()) :]
 
     def followed_by(self, gap: str) -> "Sentence":
         """With this space after it."""
@@ -55,7 +60,7 @@ class Draft(NamedTuple):
     @property
     def failed(self) -> list[Sentence]:
         """The sentences that the checker objects to."""
-        return [sentence for sentence in self.sentences if sentence.fails]
+        return [sentence for sentence in self.sentences if sentence.faults]
 
     def spans(self) -> Iterator[tuple[int, int]]:
         """Where each sentence stands in the text."""
@@ -67,6 +72,6 @@ class Draft(NamedTuple):
         """With these in place of the sentences that failed. It has to be checked again."""
         rest, sentences = iter(patches), []
         for sentence in self.sentences:
-            *most, last = next(rest) if sentence.fails else [sentence]
-            sentences += [*most, last.followed_by(sentence.text[len(sentence.text.rstrip()) :])]
+            *most, last = next(rest) if sentence.faults else [sentence]
+            sentences += [*most, last.followed_by(sentence.gap)]
         return Draft(tuple(sentences), self.sureness)

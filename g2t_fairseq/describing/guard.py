@@ -1,6 +1,6 @@
 """Holding the drafts of one graph to a policy."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -11,10 +11,14 @@ from g2t_fairseq.core.text import is_finished
 from g2t_fairseq.describing.draft import Draft, Sentence
 from g2t_fairseq.faithfulness.checker import Checker
 from g2t_fairseq.faithfulness.exactness import inexact_names
-from g2t_fairseq.faithfulness.verdict import Verdict
+from g2t_fairseq.faithfulness.verdict import Verdict, explain
 from g2t_fairseq.planning.house_style import shape_of
-from g2t_fairseq.wording.patterns import said
+from g2t_fairseq.wording.patterns import claim, said, with_pronoun
 from g2t_fairseq.wording.rewording import for_model, ignored, is_fixed, reworded
+from g2t_fairseq.wording.vocabulary import Vocabulary
+
+Place = tuple[int, str]  # in a text, with what is wrong there
+_SURE = 0.01  # the doubt up to which a chat model may use words of its own
 
 
 class Guard:
@@ -38,29 +42,47 @@ class Guard:
         """The draft with its failed sentences marked. Plain ones are true by construction."""
         if draft.plain == len(self.worded.facts):
             return self.plain_draft()
+        draft = self._flowing(draft)
         ((verdict,),) = self._checker([self.graph], [[draft.text]])
         verdict = self._in_house_style(draft, verdict)
         facts, places = self._faults(draft.text, verdict)
-        sentences = tuple(
-            sentence._replace(
-                fails=sentence.plan is not None
-                and (not facts.isdisjoint(sentence.facts) or any(start <= p < end for p in places))
-            )
-            for sentence, (start, end) in zip(draft.sentences, draft.spans(), strict=True)
-        )
-        return Draft(sentences, draft.sureness, facts, verdict.faithfulness)
 
-    def plain(self, facts: Iterable[Triple]) -> list[Sentence]:
+        def judged(sentence: Sentence, start: int, end: int) -> Sentence:
+            faults = [facts[fact] for fact in sentence.facts if fact in facts]
+            faults += [fault for place, fault in places if start <= place < end]
+            return sentence._replace(faults=tuple(dict.fromkeys(faults)) if sentence.plan else ())
+
+        spans = zip(draft.sentences, draft.spans(), strict=True)
+        sentences = tuple(judged(sentence, *span) for sentence, span in spans)
+        return Draft(sentences, draft.sureness, facts.keys(), verdict.faithfulness)
+
+    def plain(self, facts: Iterable[Triple], is_named: bool = False) -> list[Sentence]:
         """The pattern writer's sentences for facts as the writer reads them."""
         originals = [original for fact in facts for original in self._originals[fact]]
         return [
             Sentence(f"{text} ", tuple(dict.fromkeys(map(self._reworded, of))), None)
-            for text, of in said(self._phrasebook, originals, self.graph.facts)
+            for text, of in said(self._phrasebook, originals, self.graph.facts, is_named)
         ]
 
     def plain_draft(self) -> Draft:
         """The whole graph in plain sentences."""
         return Draft(tuple(self.plain(self.worded.facts)), faithfulness=1.0)
+
+    def _flowing(self, draft: Draft) -> Draft:
+        """Sentences that were written apart each name their subject, and once is enough."""
+        if len({subject for subject, _, _ in self.graph.facts}) > 1:
+            return draft
+        sentences: list[Sentence] = []
+        for is_plain, run in _runs(draft.sentences):
+            is_named = bool(sentences) and "\n" not in sentences[-1].gap
+            if is_plain:
+                *most, last = self.plain((f for s in run for f in s.facts), is_named)
+                run = [*most, last.followed_by(run[-1].gap)]
+            elif is_named and self.policy.is_literal:
+                text = with_pronoun(self._phrasebook, self.graph.facts, run[0].text)
+                run[0] = run[0]._replace(text=text)
+            sentences += run
+        return draft._replace(sentences=tuple(sentences))
 
     def _in_house_style(self, draft: Draft, verdict: Verdict) -> Verdict:
         """The checker doubts that "Yours for €15" gives a price, but the user's texts show it."""
@@ -76,17 +98,39 @@ class Guard:
         ]
         return Verdict.of(findings, stated, verdict.says_more)._replace(suspects=verdict.suspects)
 
-    def _faults(self, text: str, verdict: Verdict) -> tuple[set[Triple], list[int]]:
+    def _faults(self, text: str, verdict: Verdict) -> tuple[dict[Triple, str], list[Place]]:
         """The facts that the text may have wrong, and the places of words that may be false."""
-        doubt, findings = self.policy.doubt, verdict.findings
-        places = [start for start, probability in verdict.suspects if probability > doubt]
+        doubt, findings, suspects = self.policy.doubt, verdict.findings, verdict.suspects
         if self.policy.own_words is None:
-            findings, places = [f for f in findings if f["kind"] != "unsupported"], []
-        places += [found["span"][0] for found in findings if "span" in found]
-        places += [max(len(text) - 1, 0)] * (not is_finished(text))
-        facts = [tuple(found["triple"]) for found in findings if "span" not in found]
-        facts += [f for f, p in zip(self.graph.facts, verdict.stated, strict=True) if p < 1 - doubt]
-        facts += ignored(self._phrasebook, self.graph, text)
-        inexact = inexact_names(self.worded, text) if doubt < 1 else []
-        found = {fact for fact in self.worded.facts if fact[0] in inexact or fact[2] in inexact}
-        return found | set(map(self._reworded, facts)), places
+            findings, suspects = [f for f in findings if f["kind"] != "unsupported"], []
+        places = [(found["span"][0], explain(found)) for found in findings if "span" in found]
+        places += [(at, "it may say more than the facts") for at, p in suspects if p > doubt]
+        places += [(max(len(text) - 1, 0), "it is unfinished")] * (not is_finished(text))
+        if self.policy.is_corrected and max(verdict.says_more, 1 - min(verdict.stated)) > _SURE:
+            strays = Vocabulary([*self.graph.facts, *self.worded.facts]).strays(text)
+            places += [(a, f"“{text[a:b]}” does not follow from the facts") for a, b in strays]
+        stated = zip(self.graph.facts, verdict.stated, strict=True)
+        facts = {
+            f: f"“{claim(self._phrasebook, f)}” is not clear" for f, p in stated if p < 1 - doubt
+        }
+        for fact in ignored(self._phrasebook, self.graph, text):
+            facts[fact] = f"it must use the words of “{claim(self._phrasebook, fact)}”"
+        facts |= {
+            tuple(found["triple"]): explain(found) for found in findings if "span" not in found
+        }
+        faults = {self._reworded(fact): fault for fact, fault in facts.items()}
+        for name in inexact_names(self.worded, text) if doubt < 1 else []:
+            having = (fact for fact in self.worded.facts if name in map(str, fact[::2]))
+            faults = dict.fromkeys(having, f"“{name}” must be there in full") | faults
+        return faults, places
+
+
+def _runs(sentences: Iterable[Sentence]) -> Iterator[tuple[bool, list[Sentence]]]:
+    """The sentences of a paragraph that are plain, or that were written under one plan."""
+    run: list[Sentence] = []
+    for sentence in sentences:
+        if run and (sentence.plan != run[-1].plan or "\n" in run[-1].gap):
+            yield run[0].plan is None, run
+            run = []
+        run.append(sentence)
+    yield run[0].plan is None, run

@@ -58,8 +58,11 @@ def _mended(
     plans: dict[Sentence, Plan] = {}
     for draft in drafts:
         for sentence in draft.failed:
-            plan = simpler(sentence.facts, draft.doubted)
-            if plan != sentence.plan and len(plan.facts) <= budget:
+            plan, before = simpler(sentence.facts, draft.doubted), sentence.plan
+            if guard.policy.is_corrected:
+                plan = plan._replace(correction=(sentence.text.strip(), *sentence.faults))
+            is_new = plan != before and not (before and before.correction)
+            if is_new and len(plan.facts) <= budget:
                 plans[sentence], budget = plan, budget - len(plan.facts)
     sets = (yield [[plan] for plan in plans.values()]) if plans else []
     new = {s: Draft.of(t, plans[s]).sentences for s, (t,) in zip(plans, sets, strict=True)}

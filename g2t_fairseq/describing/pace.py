@@ -14,8 +14,10 @@ def warn_if_long(describer: Describer, facts: int, n: int, warn: Callable[[str],
     minutes = facts * (_CHECKED if describer.writer.policy else _COMPACT) * (n + 1) / 2 / 60
     if minutes > _LONG and not describer.is_patterns:
         span = f"{minutes:.0f} minutes" if minutes < 120 else f"{minutes / 60:,.0f} hours"
+        cost = f"take this model about {span} on one CPU core"
+        cost = f"will be sent to {describer.endpoint.address}" if describer.endpoint else cost
         warn(
-            f"{facts:,} facts take this model about {span} on one CPU core. A faster way, with one"
+            f"{facts:,} facts {cost}. A faster way, with one"
             " page to review: `g2t wording FILE --out WORDING`, and then"
             " `g2t describe FILE --model patterns --wording WORDING`"
         )

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from g2t_fairseq.core.values.headers import header_of
 from g2t_fairseq.drafting.survey import Field, Survey
-from g2t_fairseq.english.lexicon import FUNCTION_WORDS, word_set
 from g2t_fairseq.english.predicates import Role, role_of
 from g2t_fairseq.wording.forms import Form
 
@@ -16,10 +15,6 @@ _INTERNAL = re.compile(
 _UUID = re.compile(r"[0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12}", re.IGNORECASE)
 _UNITLESS = re.compile(
     r"\b(?:lat|lon|lng|latitude|longitude|rank|rating|score|population|count|number|index|ratio)\b"
-)
-_SHORT_WORDS = FUNCTION_WORDS | word_set(
-    """age day end fee key law map net sex tax top use air bar box car gas oil pay sea set url web
-    new old low max min raw red row fat job art zip"""
 )
 _SURNAME_FIRST = re.compile(r"[^\W\d][\w'’ -]*, [^\W\d][\w.'’ -]*")
 
@@ -57,11 +52,7 @@ def is_surname_first(field: Field) -> bool:
 def questions(field: Field, form: Form) -> Iterator[str]:
     """What the data does not tell."""
     name, values, header = field.written, field.values, header_of(field.name)
-    words = re.findall(r"[^\W\d_]+", header_of(re.sub(r" \d{4}$", "", header.bare)).bare.lower())
-    odd = [
-        w for w in words if w not in _SHORT_WORDS and (len(w) < 4 or not re.search("[aeiouy]", w))
-    ]
-    if not form.is_shipped and (odd or re.search(r"(?<!\d)\d\d?$", header.bare)):
+    if not form.is_worded:
         yield f"What does {name} stand for?"
     if field.type == "truth" and "“" in form.frame:
         yield f"What does it mean that {name} is true, or false?"

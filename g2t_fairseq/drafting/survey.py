@@ -1,5 +1,6 @@
 """What the graphs of an input show of each predicate."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -13,7 +14,28 @@ from g2t_fairseq.core.values.value import Value
 from g2t_fairseq.wording.patterns import by_subject
 
 _VALUES = 200  # distinct ones that are remembered
+_LOOKS = {
+    "blank": re.compile(r"(?i)^(?:none|other|unknown|various|no|not .*|n/?a|-+)$"),
+    "marked": re.compile(r"[*?\[\]<>=_#]"),
+    "several": re.compile(r"[,;|/]| and | & "),
+    "bracketed": re.compile(r"\("),
+    "long": re.compile(r".{60}"),
+    "capitals": re.compile(r"^[^a-z]*[A-Z]{4}[^a-z]*$"),
+}
 _ROWS = 500  # that are kept as examples, besides the first for each predicate
+
+
+def look_of(value: Value) -> str:
+    """A sentence that suits one value mostly suits all that look alike."""
+    meaning = value.meaning
+    if meaning.type == "number":
+        digits = meaning.value.removesuffix(".0")
+        size = "fine" if len(digits.partition(".")[2]) > 3 else "large" * (len(digits) > 6)
+        sign = digits if digits in ("0", "1") else "negative" if digits[0] == "-" else size
+        return f"number {sign} {meaning.bound}"
+    if meaning.type not in ("name", "text"):
+        return f"{meaning.type} {meaning.precision} {meaning.bound}"
+    return next((look for look, sign in _LOOKS.items() if sign.search(value)), "words")
 
 
 @dataclass
@@ -23,6 +45,7 @@ class Field:
     name: str
     written: str  # as a wording file spells it
     values: Counter[Value] = field(default_factory=Counter)
+    looks: Counter[str] = field(default_factory=Counter)  # how many values have each `look_of`
     presence: int = 0  # a hash of the rows that have it
     count: int = 0
     is_single: bool = True  # no subject has two values, or one with qualifiers
@@ -62,6 +85,8 @@ class Survey:
         for _, name, obj in row:
             found, value = self.fields[name], value_of(name, obj)
             is_new |= not found.count or (value not in found.values and len(found.values) < 3)
+            is_new |= (look := look_of(value)) not in found.looks
+            found.looks[look] += 1
             if len(found.values) < _VALUES or value in found.values:
                 found.values[value] += 1
             found.is_single &= name not in seen and not value.meaning.qualifiers
@@ -70,6 +95,15 @@ class Survey:
         if is_new or len(self.rows) < _ROWS:
             self.rows.append(row)
             self.cells.append({name: value_of(name, obj) for _, name, obj in reversed(row)})
+
+    def odd(self, name: str, shown: Value, most: int) -> list[tuple[int, Triple]]:
+        """A fact for each other look that a predicate's values have, with how many have it."""
+        looks = [
+            look for look, _ in self.fields[name].looks.most_common() if look != look_of(shown)
+        ]
+        facts = [fact for row in reversed(self.rows) for fact in row if fact[1] == name]
+        first = {look_of(value_of(*fact[1:])): fact for fact in facts}
+        return [(self.fields[name].looks[look], first[look]) for look in looks[:most]]
 
     def typical(self, names: Iterable[str]) -> list[list[Triple]]:
         """The rows that have all these predicates: first those with the commonest types, and among

@@ -9,6 +9,13 @@ import inflect
 from g2t_fairseq.core.text import fold
 
 GRAMMAR: Any = inflect.engine()
+_WITH_THE = re.compile(
+    r"USA|UK|UAE|USSR|EU|Philippines|Netherlands|Bahamas|Gambia|Maldives|Seychelles|Comoros"
+    r"|United (?:States(?: of America)?|Kingdom(?: of .+)?|Arab Emirates|Nations)"
+    r"|(?:[A-Z][\w'’.-]+ ){1,3}(?:Republic|Islands|Empire|Union|Federation)"
+    r"|(?:(?:[A-Z][\w'’]+ ){0,2}Republic|Kingdom|Duchy|Principality|University|City|Isle|Gulf|Vale"
+    r"|Ministry|Department) of [^,]+"
+)
 
 
 def indefinite(phrase: str) -> str:
@@ -35,3 +42,8 @@ def article_before(name: str, article: str) -> str:
     if article in ("the", "The") and name.startswith("The "):
         return ""
     return article[0] + indefinite(name)[1:] if article in ("a", "an", "A", "An") else article
+
+
+def takes_the(name: str) -> bool:
+    """As "Philippines" and "Kingdom of Italy" do. The list is model-written."""
+    return bool(_WITH_THE.fullmatch(name)) and not name.startswith("The ")

@@ -13,6 +13,7 @@ from g2t_fairseq.faithfulness.rules import NameRules
 from g2t_fairseq.faithfulness.verdict import UNREAD, Case, Finding, Verdict
 from g2t_fairseq.storage.cache import sha256_of
 from g2t_fairseq.storage.shipped import CHECKER
+from g2t_fairseq.wording.implied import implied, needed
 from g2t_fairseq.wording.patterns import text_of
 from g2t_fairseq.wording.phrasebook import EMPTY, Phrasebook
 from g2t_fairseq.wording.rewording import reworded
@@ -65,10 +66,12 @@ class Checker:
 
     def _verdicts(self, graph: Graph, texts: Sequence[str]) -> Iterator[Verdict]:
         book = self.phrasebook
-        graph = Graph(book.kept(graph.facts))
+        spare = implied(book, book.kept(graph.facts))
+        own = self.own_words.union(*(keys_of(obj) for _, _, obj in spare))  # a text may have them
+        graph = Graph(needed(book, graph.facts))
         originals = {reworded(book, fact): fact for fact in graph.facts}
         known = (key for _, predicate, _ in graph.facts for key in keys_of(predicate))
-        rules = NameRules(list(originals), self.own_words.union(known))
+        rules = NameRules(list(originals), own.union(known))
         patterns = {text_of(book, graph.facts, at) for at in range(max(len(texts), Settings.n))}
         for text in texts:
             if graph.facts and text in patterns:
@@ -80,7 +83,7 @@ class Checker:
                 for finding in findings:
                     if "triple" in finding:
                         finding["triple"] = list(originals[tuple(finding["triple"])])
-                yield self._judged(Case(graph, text, findings))
+                yield self._judged(Case(graph, text, findings), own)
 
     def _reads(self, text: str, given: Collection[str]) -> bool:
         """A text's language shows in the words that are not its graph's."""
@@ -89,13 +92,13 @@ class Checker:
         own = [text[w.start : w.end] for w in words_of(text[:_TELLING]) if w.key not in given]
         return guess_language(own) == ENGLISH
 
-    def _judged(self, case: Case) -> Verdict:
+    def _judged(self, case: Case, own: Collection[str]) -> Verdict:
         if self.name == "rules":
             return _by_names(case.graph, case.findings)
         from g2t_fairseq.faithfulness.learned.reader import shipped_reader
         from g2t_fairseq.faithfulness.meaning import verdict_on
 
-        return verdict_on(case, shipped_reader(), self.phrasebook, self.own_words)
+        return verdict_on(case, shipped_reader(), self.phrasebook, own)
 
 
 RULES = Checker("rules", language=ENGLISH)

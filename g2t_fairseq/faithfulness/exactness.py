@@ -37,6 +37,8 @@ def inexact_names(graph: Graph, text: str) -> list[str]:
             return False
         if kind == "truth" or _CONSTANT.fullmatch(name) or not re.search(r"\d|^[^a-z]", name):
             return True
+        if name == "0" and "no" in words:
+            return True
         if kind == "code" and name.isdigit() and len(name) > 3:
             return name in text
         return is_there(name) or is_there(plain_value(predicate, name))

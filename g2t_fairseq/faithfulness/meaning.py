@@ -28,19 +28,25 @@ def verdict_on(case: Case, reader: Reader, phrasebook: Phrasebook, own: Collecti
     marked = {at for found in by_words for at in range(*found["span"])}
     sure: set[int] = set()  # the places of plain sentences, which need no judging
     for passage in passages(text, [reworded(phrasebook, fact) for fact in facts]):
-        read = passage.context + text[passage.start : passage.end]
-        shift = passage.start - len(passage.context)
-        unjudged = [(0, len(passage.context))]
-        unjudged += [(w.start, w.end + 1) for w in words_of(read if own else "") if w.key in own]
         indexes, span = {facts[at]: at for at in passage.facts}, (passage.start, passage.end)
-        for (first, last), said in pattern_sentences(phrasebook, text, span, [*indexes], facts):
-            unjudged.append((first - shift, last - shift))
+        plain = list(pattern_sentences(phrasebook, text, span, [*indexes], facts))
+        stop, asked = passage.end, dict(indexes)
+        for (first, last), said in reversed(plain):
             sure.update(range(first, last))
             for fact in said:
                 stated[indexes[fact]] = 1.0
-        claims = [claim(phrasebook, facts[at]) for at in passage.facts]
-        answer = reader.answer(Question(read, claims, unjudged))
-        for at, probability in zip(passage.facts, answer.stated, strict=True):
+            if not text[last:stop].strip():  # nothing refers back to these, so they go unread
+                stop, asked = first, {f: at for f, at in asked.items() if f not in said}
+        read = passage.context + text[passage.start : stop].rstrip()
+        shift = passage.start - len(passage.context)
+        unjudged = [(0, len(passage.context))]
+        unjudged += [(w.start, w.end + 1) for w in words_of(read if own else "") if w.key in own]
+        unjudged += [(first - shift, last - shift) for (first, last), _ in plain if first < stop]
+        if plain and stop == passage.start:
+            continue
+        claims = tuple(claim(phrasebook, fact) for fact in asked)
+        answer = reader.answer(Question(read, claims, tuple(unjudged)))
+        for at, probability in zip(asked.values(), answer.stated, strict=True):
             stated[at] = max(stated[at], probability)
         is_complete &= passage.is_complete
         if passage.is_complete:

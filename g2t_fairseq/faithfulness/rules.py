@@ -158,10 +158,10 @@ class NameRules:
 
 
 def _is_implied(predicate: str, obj: str, words: set[str], stems: set[str]) -> bool:
-    """A boolean is said by its predicate's words, a gender by a pronoun, and being human by all."""
+    """Its predicate says a boolean or a zero, a pronoun a gender, and any text being human."""
     if obj.lower() in ("human", "person") and role_of(predicate, obj) is Role.KIND:
         return True
-    if truth_of(predicate, obj) is not None:
+    if truth_of(predicate, obj) is not None or (obj == "0" and "no" in words):
         return not stems.isdisjoint(stems_of(predicate))
     is_gender = not {"gender", "sex"}.isdisjoint(keys_of(predicate))
     return is_gender and not words.isdisjoint(_PRONOUNS.get(obj.lower(), ()))

@@ -8,8 +8,12 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 from torch.overrides import TorchFunctionMode
+from torch.utils.weak import WeakIdKeyDictionary
 
 ROW_STEP = 128
+# An output layer is wider than this. Its gradient has many small probabilities, which 8 bits lose.
+_WIDEST = 1 << 14
+_ROUNDED = WeakIdKeyDictionary()  # each frozen matrix in 8 bits, with the scales of its rows
 
 
 def has_fast_bf16(device: torch.device) -> bool:
@@ -17,33 +21,77 @@ def has_fast_bf16(device: torch.device) -> bool:
     AVX-512 ones it is still slower, so those count only on AMD, which alone has SSE4a."""
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    # An older torch cannot tell, and gets fp32.
-    cpu: dict[str, Any] = getattr(torch.cpu, "get_capabilities", dict)()
+    cpu = _capabilities()
     return bool(cpu.get("amx_bf16") or (cpu.get("avx512_bf16") and cpu.get("sse4a")))
 
 
+def _capabilities() -> dict[str, Any]:
+    """An older torch cannot tell, and gets fp32."""
+    return getattr(torch.cpu, "get_capabilities", dict)()
+
+
 def autocast(precision: str, weights: Tensor) -> AbstractContextManager[Any]:
-    """Matrix products in bf16 over fp32 weights. fairseq's --fp16 and --bf16 are left alone."""
-    wanted = precision == "bf16" or (precision == "auto" and has_fast_bf16(weights.device))
-    if not wanted or weights.dtype != torch.float32:
+    """Matrix products in bf16 or int8 over fp32 weights. fairseq's --fp16 and --bf16 are left
+    alone."""
+    is_cpu = weights.device.type == "cpu"
+    if precision == "auto":
+        has_int8 = is_cpu and _capabilities().get("avx512_vnni")
+        precision = "bf16" if has_fast_bf16(weights.device) else "int8" if has_int8 else "fp32"
+    if precision == "fp32" or weights.dtype != torch.float32:
         return nullcontext()
-    if weights.device.type == "cpu":
-        return _Bf16Layers()
-    return torch.autocast(weights.device.type, torch.bfloat16)
+    if precision == "int8":
+        return _Layers(_int8_linear) if is_cpu else nullcontext()
+    return _Layers(_linear) if is_cpu else torch.autocast(weights.device.type, torch.bfloat16)
 
 
-class _Bf16Layers(TorchFunctionMode):
-    """A CPU compiles a bf16 kernel for each new shape, and every batch has new ones, so torch's
-    autocast is slower there than fp32. This casts only linear layers, whose rows can be padded
-    to a few sizes."""
+class _Layers(TorchFunctionMode):
+    """Changes the arithmetic of the linear layers alone."""
+
+    def __init__(self, linear: Callable[..., Tensor]) -> None:
+        super().__init__()
+        self._linear = linear
 
     def __torch_function__(
         self, func: Callable[..., Any], types: Any, args: Any = (), kwargs: Any = None
     ) -> Any:
-        return (_linear if func is functional.linear else func)(*args, **(kwargs or {}))
+        return (self._linear if func is functional.linear else func)(*args, **(kwargs or {}))
+
+
+def _int8_linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    """Only a frozen backbone's matrices are rounded (Wortsman et al., 2023)."""
+    if weight.requires_grad or len(weight) > _WIDEST:
+        return functional.linear(x, weight, bias)
+    if weight not in _ROUNDED:
+        _ROUNDED[weight] = _rounded(weight)
+    y = _Int8Product.apply(x.flatten(0, -2), *_ROUNDED[weight])
+    return (y if bias is None else y.add_(bias)).unflatten(0, x.shape[:-1])
+
+
+class _Int8Product(torch.autograd.Function):
+    """x @ (weight * scales).T"""
+
+    @staticmethod
+    def forward(ctx: Any, x: Tensor, weight: Tensor, scales: Tensor) -> Tensor:
+        ctx.save_for_backward(weight, scales)
+        rows, sizes = _rounded(x)
+        return torch._int_mm(rows, weight.T).float().mul_(sizes).mul_(scales.T)
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None, None]:
+        weight, scales = ctx.saved_tensors
+        rows, sizes = _rounded(gradient * scales.T)
+        return torch._int_mm(rows, weight).float().mul_(sizes), None, None
+
+
+def _rounded(x: Tensor) -> tuple[Tensor, Tensor]:
+    """Each row in 8 bits, and its scale."""
+    sizes = torch.maximum(x.amax(1, True), x.amin(1, True).neg_()).div_(127).clamp_(min=1e-30)
+    return (x * sizes.reciprocal()).round_().to(torch.int8), sizes
 
 
 def _linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    """A CPU compiles a bf16 kernel for each new shape, and every batch has new ones, so torch's
+    autocast is slower there than fp32. A linear layer's rows can be padded to a few sizes."""
     y = _Product.apply(x.flatten(0, -2), weight)
     return (y if bias is None else y.add_(bias)).unflatten(0, x.shape[:-1])
 

@@ -35,6 +35,7 @@ class Plan(NamedTuple):
 
     sentences: tuple[tuple[Triple, ...], ...]
     opening: Opening
+    correction: tuple[str, ...] = ()  # a text that failed, and then each of its faults
 
     @property
     def facts(self) -> tuple[Triple, ...]:

@@ -15,7 +15,7 @@ _FORMAT = 1
 
 def side_files(path: Path) -> list[Path]:
     """The files beside `path` that a run writes, and deletes at its end."""
-    return [Path(f"{path.resolve()}.{kind}") for kind in ("partial", "progress", "lock")]
+    return [Path(f"{path.resolve()}.{kind}") for kind in ("partial", "progress", "lock", "answers")]
 
 
 class ResumableOutput:
@@ -27,7 +27,7 @@ class ResumableOutput:
 
     def __init__(self, path: Path, job: object, warn: Callable[[str], object]) -> None:
         self._path = path.resolve()
-        self._partial, self._progress, self._lock_file = side_files(path)
+        self._partial, self._progress, self._lock_file, _ = side_files(path)
         self._job = hashlib.sha256(to_json(job).encode()).hexdigest()
         self._warn = warn
         self.done = 0

@@ -16,6 +16,7 @@ SHIPPED = {
 }
 DEFAULT = "prose"
 PATTERNS = "patterns"  # the writer that has no file
+CHAT = "chat:"  # before the name of a model behind an endpoint
 CHECKER = _FOLDER / "checker.safetensors"
 
 
@@ -25,7 +26,8 @@ def model_file(model: FilePath) -> Path:
         return Path(model)
     if os.fspath(model) not in SHIPPED:
         names = ", ".join(SHIPPED)
-        cause = "has no weights" if model == PATTERNS else "no such checkpoint"
+        is_writer = model == PATTERNS or os.fspath(model).startswith(CHAT)
+        cause = "has no weights" if is_writer else "no such checkpoint"
         raise InputError(f"{cause}; the shipped models with weights are {names}", model)
     return SHIPPED[os.fspath(model)]
 

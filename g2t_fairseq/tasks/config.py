@@ -11,7 +11,7 @@ from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.settings import STRATEGIES, Settings
 from g2t_fairseq.models.options import option
 
-PRECISIONS: Any = ChoiceEnum(["auto", "fp32", "bf16"])
+PRECISIONS: Any = ChoiceEnum(["auto", "fp32", "bf16", "int8"])
 
 
 @dataclass
@@ -20,7 +20,7 @@ class GraphToTextConfig(FairseqDataclass):
 
     # fairseq's argument parser does not understand `str | None`.
     data: Optional[str] = option(None, "a folder that `g2t prepare` made")  # noqa: UP045
-    precision: PRECISIONS = option("auto", "of training; auto is bf16 where that is faster")
+    precision: PRECISIONS = option("auto", "of training; auto is the fastest on this machine")
     augment: float = option(1.0, "examples with new facts to add for each training graph")
     eval_texts: bool = option(
         False, "also validate by bleu and ms_bleu; implied by choosing the best checkpoint by them"

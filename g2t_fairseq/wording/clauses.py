@@ -174,6 +174,8 @@ def _agreeing(frame: str, forms: dict[str, Form]) -> str:
         if form.type == "date":
             verb = r"(?<!based)(?<!depends)(?<!relies)(?<!due) "
             frame = re.sub(rf"{verb}(?:on|in)(?= {slot})", " on" if form.is_day else " in", frame)
+        elif form.is_zero and is_plural(re.sub(rf"^.*has {slot} (?:[a-z-]+ )*", "", frame)):
+            frame = re.sub(rf"(?<=has ){slot}", "no", frame)
         elif form.is_one and (
             counted := re.search(
                 rf"{slot} ((?:[a-z-]+ |\{{[^{{}}]+\}} ){{0,2}}?)([a-z]+s)\b", frame

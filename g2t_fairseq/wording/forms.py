@@ -10,6 +10,7 @@ from g2t_fairseq.core.names import slot_key
 from g2t_fairseq.core.values.cells import TRUTHS, year
 from g2t_fairseq.core.values.columns import value_of
 from g2t_fairseq.core.values.value import Meaning, Value
+from g2t_fairseq.english.labels import is_plain_english, spelled_out, without_form
 from g2t_fairseq.english.plain import plain_frame
 from g2t_fairseq.english.predicates import Role, role_of
 from g2t_fairseq.english.qualifiers import tense_of
@@ -56,7 +57,7 @@ _CUES = {
     **dict.fromkeys(("male", "m", "man"), "he"),
 }
 _ORDER = (Role.KIND, Role.PLACE, Role.AGENT, Role.TIME, Role.OTHER, Role.DETAIL)
-_YEAR = re.compile(r"(?i)(?<!per )\byear$")
+_YEAR = re.compile(r"(?i)(?<!per )(?<!per)year$")
 COORDINATE = re.compile(" a (?:lat|long)itude of ")
 _SEVERAL = re.compile(r"\d[\d,]*(?:\.0)?")
 _ANSWERS = {"true": True, "false": False}
@@ -72,6 +73,8 @@ class Form(NamedTuple):
     frame: str  # shipped, or by the rules of grammar
     list_frame: str
     is_shipped: bool
+    is_worded: bool  # it is shipped, or its predicate is plain English
+    is_detail: bool  # a code, an address or a coordinate
     words: str  # the shipped ones, if they explain its predicate
     claim: str  # the frame in which the checker reads it
     nesting: int  # for what may be a place, how large it is; else -1
@@ -79,6 +82,7 @@ class Form(NamedTuple):
     type: str
     is_day: bool
     is_one: bool
+    is_zero: bool
     is_short: bool
     is_long: bool
     tense: str
@@ -106,7 +110,7 @@ def form_of(book: Phrasebook, predicate: str, obj: str) -> Form:
         is_over = meaning.value[:4].zfill(4) <= str(date.today().year)
         sample = ("2000" if is_over else "2999") + "-01-01" * (meaning.precision in ("day", "time"))
     elif text[:1].isdigit() or kind == "number":
-        sample = "1" if text == "1" else "20" if _SEVERAL.fullmatch(text) else "0.5"
+        sample = text if text in ("0", "1") else "20" if _SEVERAL.fullmatch(text) else "0.5"
     else:
         sample = (
             text.lower()
@@ -143,12 +147,16 @@ def _form(
 ) -> Form:
     """It sees only a stand-in for the value, so no text can depend on which row came first."""
     kind, unit, currency, bound, partial, dated = about
-    is_day, text = sample.endswith("-01"), "20" if sample == "1" else sample
+    is_day, text = sample.endswith("-01"), "20" if sample in ("0", "1") else sample
     precision = ("day" if is_day else "year") * (kind == "date")
     value = Value(
         text,
         Meaning(kind, text, unit, currency, bound, precision, partial=partial, qualifiers=dated),
     )
+    given, label = predicate, plain_predicate(predicate, value)
+    spelled = spelled_out(label, kind != "number") if is_english(book.locale) else label
+    if spelled != label and (spelled == without_form(label) or not shipped_frame(given, value)):
+        predicate = spelled
     words = plain_predicate(predicate, value).lower()
     frame = shipped = shipped_frame(predicate, value)
     nesting = next((at for at, names in enumerate(_NESTING) if re.fullmatch(names, words)), -1)
@@ -161,28 +169,33 @@ def _form(
     frames = [frame or ruled_frame(predicate, value, is_list) for is_list in (False, True)]
     if frame and partial:
         frames = [f"{frame}, among others"] * 2
-    frames[0] = with_have(frames[0], value)
+    role = Role.PLACE if nesting >= 0 else role_of(predicate, value)
+    role = Role.DETAIL if kind == "code" else role
+    frames[0] = with_have(frames[0], value, role is Role.DETAIL and not is_long)
     if not is_english(book.locale):
         label = re.sub("[{}]", "", plain_predicate(predicate, value))
         frames, frame, nesting = [f"{{subject}} – {label}: {{object}}"] * 2, "", -1
-    explained = other_words(frame, predicate, value)
-    role = Role.PLACE if nesting >= 0 else role_of(predicate, value)
-    role = Role.DETAIL if kind == "code" else role
+    explained = other_words(frame, predicate, value) or predicate * (predicate != given)
+    is_coordinate = bool(COORDINATE.search(frames[0]))
     role = Role.KIND if frames[0] == KIND else Role.OTHER if role is Role.KIND else role
     return Form(
-        key=slot_key(predicate),
+        key=slot_key(given),
         value_key=value_key,
         answer=answer,
         frame=frames[0],
         list_frame=frames[1],
         is_shipped=bool(frame or nesting >= 0),
+        is_worded=bool(shipped)
+        or is_plain_english(plain_predicate(predicate, value), kind == "truth"),
+        is_detail=role is Role.DETAIL or is_coordinate,
         words=explained,
         claim=frames[0] if explained or frames[0] == KIND else plain_frame(predicate, value, False),
         nesting=nesting,
-        order=len(_ORDER) if COORDINATE.search(frames[0]) else _ORDER.index(role),
+        order=len(_ORDER) if is_coordinate else _ORDER.index(role),
         type=kind,
         is_day=is_day,
         is_one=sample == "1",
+        is_zero=sample == "0" and kind == "number" and not (unit or currency or bound),
         is_short=sample == "X" and nesting >= 0,
         is_long=is_long,
         tense=tense,

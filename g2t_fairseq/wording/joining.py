@@ -43,7 +43,7 @@ def sentences_of(clauses: Sequence[Clause], pronoun: str, is_named: bool) -> lis
             count = 1
     for at, sentence in enumerate(list(sentences)):
         if is_named:
-            sentences[at] = sentence._replace(text=_referring(sentence.text, pronoun))
+            sentences[at] = sentence._replace(text=referring(sentence.text, pronoun))
         is_named = bool(_MENTION.search(sentence.text))  # after any other, "it" would be unclear
     return sentences
 
@@ -130,10 +130,10 @@ def _and(first: Clause, second: Clause, pronoun: str) -> str:
     is_about_it = _VERB.fullmatch(first.text) or NOUN.fullmatch(first.text)
     if pronoun == "none" or not is_about_it or not (verb or noun):
         return ""
-    return f"{first.text}, and {_referring(second.text, pronoun, is_start=False)}"
+    return f"{first.text}, and {referring(second.text, pronoun, is_start=False)}"
 
 
-def _referring(text: str, pronoun: str, is_start: bool = True) -> str:
+def referring(text: str, pronoun: str, is_start: bool = True) -> str:
     """With a pronoun for the name, where it can mean nothing else."""
     noun = NOUN.fullmatch(text)
     if pronoun == "none":

@@ -10,18 +10,22 @@ from typing import NamedTuple
 from g2t_fairseq.core.names import slot_key
 from g2t_fairseq.core.record import Triple
 from g2t_fairseq.core.values.columns import value_of
-from g2t_fairseq.english.articles import indefinite
-from g2t_fairseq.english.plain import finished
+from g2t_fairseq.english.articles import indefinite, takes_the
+from g2t_fairseq.english.plain import SUBJECT, finished
+from g2t_fairseq.english.running import in_running_text
 from g2t_fairseq.wording.clauses import CONDITIONS, OWN, Clause, Context, clauses_of, context_of
 from g2t_fairseq.wording.formats import Slot, conditions, is_english, joined, recased, shown
 from g2t_fairseq.wording.forms import Form, form_of
-from g2t_fairseq.wording.joining import sentences_of
+from g2t_fairseq.wording.implied import implied
+from g2t_fairseq.wording.joining import referring, sentences_of
 from g2t_fairseq.wording.phrasebook import Phrasebook
 from g2t_fairseq.wording.slots import SLOT
 
 Shape = tuple[Form, ...]
 Filler = Callable[[Sequence[Triple]], str]
 _ARTICLE = re.compile(r"(?:^|(?<= ))(?:an?|An|^A) $")
+_BEFORE_NAME = re.compile(r"\b(?:in|from|of|by|to|at|with|is|was|borders) $")
+_AFTER_NAME = re.compile(r"$|[,;:)]| (?:and|but|with|in|on|at|since|from|to|that|where|\()")
 _CURRENCIES = ("$", "€", "£", "¥", "₹")
 _CACHED = 100  # facts of a subject whose layout is kept
 
@@ -53,6 +57,8 @@ _Layout = tuple[list[_Sentence], list[int], bool]  # and what `Told` says of its
 def told(book: Phrasebook, facts: Sequence[Triple], variant: int = 0) -> Told:
     """Each variant takes other alternatives, or else another order."""
     texts, unworded, is_plain = [], [], False
+    if spare := implied(book, facts):
+        facts = [fact for fact in facts if fact not in spare]
     for own in by_subject(facts).values():
         sentences, indexes, has_plain = _layout_of(book, own, own, variant, False)
         for pattern, fillers, _ in sentences:
@@ -83,6 +89,17 @@ def said(
         for subject, own in by_subject(facts).items()
         for sentence in _layout_of(book, own, wholes.get(subject, own), variant, is_named)[0]
     ]
+
+
+def with_pronoun(book: Phrasebook, facts: Sequence[Triple], sentence: str) -> str:
+    """A writer's sentence about the one subject of these facts, with no name at its start."""
+    name = re.match(
+        rf"(?:The )?{re.escape(facts[0][0])}(?=(?:['’]s)? (?:ha[sd]|[a-z]+[sd]) )", sentence
+    )
+    pronoun = context_of(book, _shape(book, facts)).pronoun
+    if not name or pronoun == "none":
+        return sentence
+    return referring(SUBJECT + sentence[name.end() :], pronoun)
 
 
 def claim(book: Phrasebook, fact: Triple) -> str:
@@ -218,7 +235,13 @@ def _words(book: Phrasebook, predicate: str, obj: str, slot: Slot) -> str:
         return words
     # The words of a line also tell whether digits are an amount or a code.
     hint = f"{predicate} {slot.before}{slot.after}" if slot.is_own and obj.isdigit() else predicate
-    return shown(predicate, value_of(hint, obj), slot, book.locale)
+    words = shown(predicate, value := value_of(hint, obj), slot, book.locale)
+    if not (is_english(book.locale) and words[:1].isupper()):
+        return words
+    if _BEFORE_NAME.search(slot.before) and _AFTER_NAME.match(slot.after) and takes_the(words):
+        return f"the {words}"
+    label = form_of(book, predicate, obj).words or predicate
+    return words if slot.is_own or not slot.before else in_running_text(label, value, words)
 
 
 def _after_article(fill: Filler, letter: str) -> Filler:

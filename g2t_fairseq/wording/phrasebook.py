@@ -54,6 +54,7 @@ class Phrasebook:
     mentions: Mapping[str, Mention] = field(default_factory=dict)
     locale: str = ""
     rewords: bool = True  # a model reads the shipped wordings too
+    spares: bool = True  # a model is spared the facts that it has not learned to word
 
     def __bool__(self) -> bool:
         return bool(self.mentions or self.pronoun)

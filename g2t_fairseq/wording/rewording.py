@@ -16,6 +16,7 @@ from g2t_fairseq.wording.forms import form_of
 from g2t_fairseq.wording.patterns import clauses
 from g2t_fairseq.wording.phrasebook import Line, Phrasebook
 from g2t_fairseq.wording.slots import SLOT
+from g2t_fairseq.wording.understood import is_understood
 
 _GAP = re.compile(r"(\{subject\}|\{object\})")
 _NOUN = re.compile(
@@ -32,8 +33,8 @@ def _is_simple(line: Line) -> bool:
 
 
 def parted(book: Phrasebook, facts: Sequence[Triple]) -> tuple[Graph, Graph, Graph]:
-    """The facts of the user's whole sentences, those for a model, and those with qualifiers,
-    which no model has learned. The pattern writer says the first and the last."""
+    """The facts of the user's whole sentences, those for a model, and those that it has not
+    learned to word. The pattern writer says the first and the last."""
     own, said = set[Triple](), set(facts)
     if not all(map(_is_simple, book.lines)):
         found = [
@@ -42,10 +43,19 @@ def parted(book: Phrasebook, facts: Sequence[Triple]) -> tuple[Graph, Graph, Gra
         own = {fact for line, some in found if line and not _is_simple(line) for fact in some}
         said = {fact for _, some in found for fact in some}
     rest = [fact for fact in facts if fact in said and fact not in own]
+    subjects = {fact[0] for fact in facts}
+
+    def suits_model(fact: Triple) -> bool:
+        if not book.rewords:
+            return not is_qualified(fact)
+        is_joint = fact[2] in subjects and fact[2] != fact[0]  # it links the graph's parts
+        return not book.spares or is_joint or is_understood(book, fact)
+
+    is_usual = {fact: suits_model(fact) for fact in rest}
     return (
         Graph(tuple(fact for fact in facts if fact in own)),
-        Graph(tuple(fact for fact in rest if not is_qualified(fact))),
-        Graph(tuple(filter(is_qualified, rest))),
+        Graph(tuple(fact for fact in rest if is_usual[fact])),
+        Graph(tuple(fact for fact in rest if not is_usual[fact])),
     )
 
 
@@ -64,6 +74,8 @@ def reworded(book: Phrasebook, fact: Triple) -> Triple:
     if not (template := _template(book, fact)):
         subject, predicate, obj = for_copying(fact)
         words = form_of(book, *fact[1:]).words if book.rewords else ""
+        if words and has_header_unit(*fact[1:]):  # which its new predicate lacks
+            obj = Value(plain_value(*fact[1:]), value_of(*fact[1:]).meaning)
         return subject, words or predicate, _mapped(book, fact) or obj
     value = _value(book, fact)
     subject, predicate, obj = _by_template(fact, value, template)

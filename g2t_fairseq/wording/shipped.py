@@ -58,7 +58,7 @@ def shipped_frame(predicate: str, value: Value) -> str:
     elif meaning.type in ("address", "coordinates"):
         fits = frame.endswith(f" at {OBJECT}")
     else:  # "is owned by 17" would make a name of a key or a count
-        is_measure = re.search(" (?:takes|lies) ", frame)
+        is_measure = re.search(r" (?:takes|lies) \{", frame)
         fits = (
             is_amount if is_measure else meaning.type in ("name", "text") and not value[0].isdigit()
         )
@@ -68,11 +68,19 @@ def shipped_frame(predicate: str, value: Value) -> str:
 def other_words(frame: str, predicate: str, value: Value) -> str:
     """A shipped clause as a predicate for a model, if it explains the given one: "IATA code" for
     "iata", and "flows into" for "river mouth". A unit stays in its header."""
+    words = phrase_of(frame)
+    is_kept = has_header_unit(predicate, value) or (
+        value.meaning.type == "date" and not NOUN.fullmatch(frame)
+    )
+    return "" if is_kept or words == predicate else words
+
+
+def phrase_of(frame: str) -> str:
+    """A clause's noun, or its verb with what follows it, or ""."""
     noun = NOUN.fullmatch(frame) or re.fullmatch(r"\{subject\} has the (.+) \{object\}", frame)
     verb = re.fullmatch(r"\{subject\} (?:is |was )?([a-z]+ [a-z ]+) \{object\}", frame)
-    words = noun[1] if noun else verb[1] if verb and value.meaning.type != "date" else ""
-    is_new = frame not in (KIND, IS_IN) and not words.startswith("has a") and words != predicate
-    return words if is_new and not has_header_unit(predicate, value) else ""
+    words = (noun[1] or "") if noun else verb[1] if verb else ""
+    return words * (frame not in (KIND, IS_IN) and not words.startswith("has a"))
 
 
 def ruled_frame(predicate: str, value: Value, is_list: bool) -> str:
@@ -93,10 +101,16 @@ def ruled_frame(predicate: str, value: Value, is_list: bool) -> str:
     return frame
 
 
-def with_have(frame: str, value: Value) -> str:
-    """An amount reads better as "has a height of 3" than as "its height is 3"."""
-    noun = NOUN.fullmatch(frame)
-    if not (noun and noun[1] and noun[4] == OBJECT and value.meaning.type == "number"):
+def with_have(frame: str, value: Value, is_code: bool) -> str:
+    """An amount reads better as "has a height of 3" than as "its height is 3", and codes can
+    share a sentence as "has the ID 7 and the ISBN 3"."""
+    noun, kind = NOUN.fullmatch(frame), value.meaning.type
+    if not (noun and noun[1] and noun[4] == OBJECT):
+        return frame
+    is_code &= kind not in ("address", "coordinates") and not re.search(r" of |\d$", noun[1])
+    if is_code and noun[3] == "is":
+        return f"{SUBJECT} has the {noun[1]} {OBJECT}"
+    if kind != "number":
         return frame
     words = noun[1].split()
     is_quantity = words[-1] in _QUANTITIES and words != ["count"] and not is_plural(words[-1])

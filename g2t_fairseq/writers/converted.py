@@ -19,6 +19,8 @@ from g2t_fairseq.writers.writer import Writer
 class Converted(Writer):
     """The folder's manifest has all that the checkpoint says of the model."""
 
+    policy: Policy
+
     def __init__(self, checkpoint: Path, folder: Path) -> None:
         self._checkpoint, self._translator = checkpoint, translator_in(folder)
         manifest = self._translator.manifest
@@ -26,7 +28,8 @@ class Converted(Writer):
         self._prior = Prior(manifest["prior"]) if "prior" in manifest else None
 
     def write(self, requests: Sequence[Sequence[Plan]], settings: Settings) -> Sets:
-        return drafts(partial(self._translator.beams, settings=settings), requests)
+        decode = partial(self._translator.beams, settings=settings)
+        return drafts(decode, requests, self._translator.prompter, self.policy)
 
     def plans(self, facts: Sequence[Triple]) -> list[Plan]:
         return self._prior.plans(facts) if self._prior else super().plans(facts)

@@ -18,6 +18,7 @@ class Writer:
 
     language = ENGLISH
     policy: Policy | None = Policy()  # with None, texts are checked only if the user asks for it
+    batch = 24  # plans that it should be given at once; a step then takes a few seconds
 
     def write(self, requests: Sequence[Sequence[Plan]], settings: Settings) -> Sets:
         """A text for each plan. The plans of one request have the same facts, and their texts

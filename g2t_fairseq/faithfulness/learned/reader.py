@@ -2,8 +2,7 @@
 
 import json
 import shutil
-from collections.abc import Sequence
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,8 +22,8 @@ class Question(NamedTuple):
     """A text, and sentences that it should state."""
 
     text: str
-    claims: list[str]
-    unjudged: Sequence[tuple[int, int]] = ()  # spans that need no support, such as context
+    claims: tuple[str, ...]
+    unjudged: tuple[tuple[int, int], ...] = ()  # spans that need no support, such as context
 
 
 class Answer(NamedTuple):
@@ -53,8 +52,10 @@ class Reader:
             )
         except Exception:  # each library has kinds of its own
             raise damaged(folder) from None
+        # A draft comes again when plain sentences have been added to it.
+        self.answer = lru_cache(maxsize=1 << 10)(self._answer)
 
-    def answer(self, question: Question) -> Answer:
+    def _answer(self, question: Question) -> Answer:
         """Each text is read alone, so that its answer depends on no other."""
         row = row_of(self._tokenizer, question.text, question.claims)
         (stated,), (unsupported,) = self._session.run(None, inputs_of([row], self._config))

@@ -75,6 +75,7 @@ class T5Codec(Codec):
             doubt=1 if str(cfg.guard) == "findings" else Policy.doubt,
             drafts=1 if prior else Policy.drafts,  # a corpus's layout counts for more than variety
             own_words=sorted(words),
+            is_literal=str(cfg.guard) == "literal",
             own_sentences=sorted(sentences),
         )
         codes = earlier.codes if earlier else CODE_TOKENS

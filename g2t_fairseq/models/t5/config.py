@@ -7,7 +7,7 @@ from fairseq.dataclass import ChoiceEnum, FairseqDataclass
 
 from g2t_fairseq.models.options import option
 
-GUARDS: Any = ChoiceEnum(["strict", "own-words", "findings"])
+GUARDS: Any = ChoiceEnum(["strict", "literal", "own-words", "findings"])
 
 
 @dataclass

@@ -27,7 +27,7 @@ from g2t_fairseq.models.protocol import (
 )
 from g2t_fairseq.models.t5.codec import T5Codec
 from g2t_fairseq.models.t5.config import T5Config
-from g2t_fairseq.models.t5.encoding.prompter import Source
+from g2t_fairseq.models.t5.encoding.prompter import Runs, Source
 from g2t_fairseq.models.t5.network.network import Network, Prompts
 from g2t_fairseq.models.t5.search.drafts import drafts
 from g2t_fairseq.models.t5.search.quantized import Translator, folder_of, translator_in
@@ -84,10 +84,10 @@ class T5Vae(Model):
         return [distinct_in_turn([texts[p] for p in chosen], search.count) for chosen in wanted]
 
     def write(self, requests: Sequence[Sequence[Plan]], settings: Settings) -> Sets:
-        def decode(plans: list[Plan], width: int) -> Sets:
-            return self._decode(plans, Search(width, replace(settings, beam=1)))
+        def decode(plans: Sequence[Plan], width: int, *, barred: Runs = ()) -> Sets:
+            return self._decode(plans, Search(width, replace(settings, beam=1)), barred=barred)
 
-        return drafts(decode, requests)
+        return drafts(decode, requests, self.codec.prompter, self.codec.policy)
 
     def pools(
         self, graphs: Sequence[Graph], settings: Settings, models: Sequence[Model]
@@ -129,17 +129,20 @@ class T5Vae(Model):
         """fairseq's bound on a text's tokens."""
         return MAX_LENGTH
 
-    def _decode(self, chosen: Sequence[Plan], search: Search, forced: bool = True) -> Sets:
+    def _decode(
+        self, chosen: Sequence[Plan], search: Search, forced: bool = True, barred: Runs = ()
+    ) -> Sets:
         """Texts under each plan. Unless it is `forced`, the model chooses the opening."""
         settings, prompter = search.settings, self.codec.prompter
         is_plain = not (search.sample or search.dropout) and len(search.averaged) <= 1
         if self._translator and is_plain and (settings.temperature == 1 or not search.averaged):
             beams = self._translator.beams(
-                chosen, max(settings.beam, search.count), settings, forced
+                chosen, max(settings.beam, search.count), settings, forced, barred
             )
             return [texts[: search.count] for texts in beams]
         codes = [prompter.code_ids[plan.opening] if forced else None for plan in chosen]
-        found = self._by_torch([prompter.source(plan) for plan in chosen], codes, search)
+        sources = [prompter.source(plan, barred=barred) for plan in chosen]
+        found = self._by_torch(sources, codes, search)
         return [
             [
                 Text(self.codec.output(h.tokens, Graph(plan.facts)), h.score, h.log_probs)

@@ -6,6 +6,8 @@ from random import Random
 from typing import NamedTuple
 
 from g2t_fairseq.core.record import Triple
+from g2t_fairseq.core.values.value import rewritten
+from g2t_fairseq.english.qualifiers import qualified
 
 # The shares of the pairs that get each change, under --augment 1.
 _RENAMED, _REWORDED, _JOINED = 0.2, 0.15, 0.06
@@ -53,6 +55,7 @@ class Augmenter:
         """Invents new words for the subjects' names, where every reference has them as they are."""
         texts = pair.references
         words = {word for subject, _, _ in pair.facts for word in _NAME_WORD.findall(subject)}
+        words -= set(_NAME_WORD.findall("".join(qualified(obj) for _, _, obj in pair.facts)))
         new = {
             word: word[: len(word) // 2]
             + random.choice(self.words)[-random.randint(3, 4) :].lower()
@@ -64,7 +67,7 @@ class Augmenter:
         def renamed(text: str) -> str:
             return _NAME_WORD.sub(lambda found: new.get(found[0], found[0]), text)
 
-        facts = [(renamed(s), p, renamed(o)) for s, p, o in pair.facts]
+        facts = [(renamed(s), p, rewritten(o, renamed(o))) for s, p, o in pair.facts]
         return Pair(facts, [renamed(text) for text in texts], pair.style)
 
 

@@ -18,13 +18,14 @@ from g2t_fairseq.planning.plans import Plan
 
 EOS = 1
 MAX_LENGTH = 1024  # tokens in a generated text
+Runs = tuple[tuple[int, ...], ...]  # of tokens
 
 
 class Source(NamedTuple):
     """One graph as the network reads it."""
 
     ids: list[int]
-    banned: tuple[tuple[int, ...], ...]  # runs of tokens that its texts may not have
+    banned: Runs  # which its texts may not have
     by_reference: Sequence[list[int]] = ()  # `ids` again, in the order of each reference
 
     @property
@@ -42,13 +43,19 @@ class Prompter:
         self._tokenizer, self._is_english, self._style = tokenizer, language == ENGLISH, style
         self.code_ids: list[Any] = [*map(tokenizer.token_to_id, codes)]  # of each `Opening`
 
-    def source(self, plan: Plan, style: str | None = None) -> Source:
+    def source(self, plan: Plan, style: str | None = None, barred: Runs = ()) -> Source:
         """A graph under a plan, with the pronouns that would guess a gender."""
         ids = self.encoded(prompt(plan, style or self._style, self._is_english), plan.facts)
         guesses = guessed_pronouns(Graph(plan.facts)) if self._is_english else ()
         runs = [run for word in sorted(guesses) for run in self._pronouns[word]]
         # A name such as Herrera starts with a pronoun's token.
-        return Source(ids, tuple(run for run in runs if run[-1] not in ids))
+        return Source(ids, tuple(run for run in runs if run[-1] not in ids) + barred)
+
+    def run_of(self, word: str, plan: Plan) -> tuple[int, ...]:
+        """A word's tokens up to the first that the plan's prompt lacks, which no name needs."""
+        ids, given = self.ids(word)[:-1], set(self.source(plan).ids)
+        is_foreign = (token not in given and bool(self.spelled([token])) for token in ids)
+        return tuple(ids[: next((at + 1 for at, is_it in enumerate(is_foreign) if is_it), None)])
 
     def encoded(self, text: str, facts: Sequence[Triple]) -> list[int]:
         """A text about these facts, with stand-ins for what T5 cannot spell."""

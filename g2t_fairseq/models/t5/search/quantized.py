@@ -12,7 +12,7 @@ import numpy as np
 
 from g2t_fairseq.core.settings import Settings
 from g2t_fairseq.core.threads import thread_count
-from g2t_fairseq.models.t5.encoding.prompter import EOS, Prompter, Source
+from g2t_fairseq.models.t5.encoding.prompter import EOS, Prompter, Runs, Source
 from g2t_fairseq.models.texts import Sets, Text, length_penalty
 from g2t_fairseq.planning.plans import Plan
 from g2t_fairseq.storage.cache import cached, damaged, filled, sha256_of
@@ -34,18 +34,23 @@ class Translator:
         try:
             self.manifest = json.loads((folder / MANIFEST).read_bytes())
             about = (self.manifest[key] for key in ("language", "style", "codes"))
-            self._prompter = Prompter(read_tokenizer(folder), *about)
+            self.prompter = Prompter(read_tokenizer(folder), *about)
             self._translator = ctranslate2.Translator(str(folder), **threads)
         except Exception:  # each library has kinds of its own
             raise damaged(folder) from None
 
     def beams(
-        self, plans: Sequence[Plan], width: int, settings: Settings, forced: bool = True
+        self,
+        plans: Sequence[Plan],
+        width: int,
+        settings: Settings,
+        forced: bool = True,
+        barred: Runs = (),
     ) -> Sets:
         """For each plan, the `width` texts of a search, the best first. Unless it is `forced`, the
         model chooses the opening."""
-        sources = [self._prompter.source(plan) for plan in plans]
-        codes = [[self._prompter.code_ids[plan.opening]] * forced for plan in plans]
+        sources = [self.prompter.source(plan, barred=barred) for plan in plans]
+        codes = [[self.prompter.code_ids[plan.opening]] * forced for plan in plans]
         alike = defaultdict(list)  # a batch has one padded length, and bans the same tokens for all
         for index, source in enumerate(sources):
             alike[source.banned, -(-len(source.ids) // _PADDING) * _PADDING].append(index)
@@ -84,7 +89,7 @@ class Translator:
         """CTranslate2 gives only the sum of the log-probabilities, so each token gets the mean."""
         texts = [
             Text(
-                self._prompter.output([*map(int, tokens)], plan.facts),
+                self.prompter.output([*map(int, tokens)], plan.facts),
                 total / length_penalty(len(tokens), alpha),
                 [total / len(tokens)] * len(tokens),
             )
