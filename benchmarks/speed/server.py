@@ -1,10 +1,13 @@
 """The server's rate with 16 clients against the batch rate, and whether its memory grows.
 
-    python -m benchmarks.speed.server [--requests 2000] [--model compact]
+    python -m benchmarks.speed.server [--requests 2000] [--model compact] [--large N]
 
 Both sides describe the same graphs in alternating rounds, so that a busy machine slows both alike.
 The graphs are those of own_graphs.txt, with a number added to each first subject so that no two
 requests are the same. Rates are per second of processor time, the server's being its own.
+
+`--large N` instead asks for N texts of a graph of 200 triples, and times small requests beside that
+one, the end of its work once its client has hung up, and the server's end under SIGTERM.
 """
 
 import argparse
@@ -14,7 +17,9 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
+from statistics import median
 
 import psutil
 
@@ -75,19 +80,67 @@ def measure(server: psutil.Process, port: int, args: argparse.Namespace) -> None
     )
 
 
+def working(port: int) -> int:
+    """How much work the server is doing."""
+    with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=600)) as connection:
+        connection.request("GET", "/health")
+        return json.load(connection.getresponse())["working"]
+
+
+def beside_large(server: subprocess.Popen[str], port: int, n: int) -> None:
+    """Print the times, by the clock."""
+    some = graphs(200)
+    body = json.dumps({"triples": [triple for graph in some for triple in graph][:200], "n": n})
+
+    def small() -> str:
+        times = []
+        for triples in some[:8]:
+            start = time.monotonic()
+            assert ask(port, triples[:2])
+            times.append(time.monotonic() - start)
+            time.sleep(1.5)
+        return f"median {median(times):.1f} s, longest {max(times):.1f} s"
+
+    def large() -> http.client.HTTPConnection:
+        connection = http.client.HTTPConnection("127.0.0.1", port)
+        connection.request("POST", "/describe", body)
+        time.sleep(2)
+        return connection
+
+    ask(port, some[0])
+    print("a small request alone:", small())
+    with closing(large()):
+        print("beside the large one:", small())
+        assert working(port), "the large request has ended already; ask for more texts"
+    start = time.monotonic()
+    while working(port):
+        time.sleep(0.05)
+    print(f"its work ends {time.monotonic() - start:.1f} s after its client has hung up")
+    with closing(large()):
+        start = time.monotonic()
+        server.terminate()
+        server.wait()
+    print(f"the server ends {time.monotonic() - start:.1f} s after SIGTERM")
+
+
 def main() -> None:
     """Start a server on a free port of this machine, measure it, and stop it."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--requests", type=int, default=2000)
     parser.add_argument("--model", default="compact")
     parser.add_argument("--compare-every", type=int, default=3, help="rounds")
+    parser.add_argument("--large", type=int, metavar="N", help="texts of a large request")
     args = parser.parse_args()
     g2t = Path(sys.executable).with_name("g2t")
     command = [g2t, "serve", "--port", "0", "--model", args.model]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             line = next(line for line in server.stderr if line.startswith("Serving"))
-            measure(psutil.Process(server.pid), int(line.rpartition(":")[2].strip("/\n")), args)
+            port = int(line.rpartition(":")[2].strip("/\n"))
+            if args.large:
+                beside_large(server, port, args.large)
+            else:
+                measure(psutil.Process(server.pid), port, args)
         finally:
             server.terminate()
 

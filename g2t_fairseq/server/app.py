@@ -18,6 +18,7 @@ from g2t_fairseq.server.batcher import Batcher
 from g2t_fairseq.server.bodies import answer
 from g2t_fairseq.server.capacity import Capacity
 from g2t_fairseq.server.files.routes import file_routes
+from g2t_fairseq.server.files.rows import OUT_OF_ROOM
 from g2t_fairseq.server.files.uploads import Uploads
 from g2t_fairseq.server.models import Models
 from g2t_fairseq.server.origins import Address, OwnOrigin
@@ -63,12 +64,12 @@ def create_app(
         if isinstance(error, RequestValidationError):
             first = error.errors()[0]
             cause = f"{first['loc'][-1]}: {first['msg']}"
-        is_ours = isinstance(error, Unavailable | ModelUnavailable | OSError)
+        is_ours = isinstance(error, (Unavailable, ModelUnavailable, *OUT_OF_ROOM))
         response = answer({"detail": models.public(cause)}, 503 if is_ours else 422)
         response.headers.update({"Retry-After": "1"} if isinstance(error, Unavailable) else {})
         return response
 
-    for kind in (InputError, RequestValidationError, ClientDisconnect, Unavailable, OSError):
+    for kind in (InputError, RequestValidationError, ClientDisconnect, Unavailable, *OUT_OF_ROOM):
         app.add_exception_handler(kind, refuse)
 
     app.include_router(record_routes(models, workers, batcher, capacity))

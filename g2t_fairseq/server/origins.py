@@ -1,5 +1,6 @@
 """Refusing requests that another web site has made a browser send."""
 
+import socket
 from collections.abc import Sequence
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -32,7 +33,8 @@ class OwnOrigin:
 
     def __init__(self, app: ASGIApp, address: Address) -> None:
         self._app, self._names = app, set(map(host_in, address.names)) - {""}
-        self._hosts = {*_LOOPBACK, host_in(address.url), *self._names} - {""}
+        own = (*_LOOPBACK, socket.gethostname().lower(), host_in(address.url))
+        self._hosts = {*own, *self._names} - {""}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "http" and (foreign := self._foreign(scope)):

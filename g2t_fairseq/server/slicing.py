@@ -11,7 +11,7 @@ from g2t_fairseq.server.work import step
 from g2t_fairseq.writers.converted import Converted
 from g2t_fairseq.writers.writer import Writer
 
-_FACTS = 48  # in the plans of one slice
+_FACTS = 32  # in the plans of one slice
 
 
 class Sliced:
@@ -40,7 +40,7 @@ class Sliced:
 
 def _is_t5_on_cpu(writer: Writer) -> bool:
     """The first time that such a model is used, it has yet to be converted."""
-    models = getattr(writer, "models", ())
+    models = getattr(writer, "models", [])
     is_new = len(models) == 1 and models[0].follows_plans and models[0].device.type == "cpu"
     return is_new or isinstance(writer, Converted)
 

@@ -128,12 +128,26 @@ def test_a_guess_is_warned_of(upload, name, content, how, warning):
     assert file.names() == ["Café", "Elm"]
 
 
+def test_the_other_sheets_are_offered_if_the_first_is_refused(ask, upload):
+    file = upload(workbook(a=[["name", "x"]], b=[["name", "x"], ["Oak", 1]]), "a.xlsx")
+    assert "detail" in file.about and "b" in ask(f"/files/{file.key}")[1]["sheets"]
+    file("read", sheet="b")
+    assert file.names() == ["Oak"]
+
+
+def test_the_limit_holds_for_what_a_file_unpacks_to(upload):
+    file = upload(gzip.compress(b"a | b | c\n" * 20_001), "a.txt.gz")
+    assert file.about == {"detail": "a.txt.gz: unpacks to over 200,000 bytes, the limit"}
+
+
 def test_searching_and_shapes(upload):
     file = upload()
     assert file.names(search="elm TARN") == ["Élm Inn"]
     assert file.names(search="%") == []
     shapes = file("rows", show="shapes")["rows"]
     assert [(row["name"], row["alike"]) for row in shapes] == [("Ash Inn", 2), ("Élm Inn", 1)]
+    zeros = upload("name,rooms\nAsh,2\nElm,3\nOak,0\n")
+    assert zeros.names(show="samples") == ["Ash", "Oak", "Elm"]
     assert file.names(column="rooms", start=1, count=2) == ["Oak Inn", ""]
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import IO, Any
 
 from g2t_fairseq.core.errors import InputError
@@ -24,6 +25,7 @@ from g2t_fairseq.server.files.opening import (
     format_of,
     guessed,
     opened_upload,
+    require_room,
     sheets_in,
 )
 from g2t_fairseq.server.files.options import How
@@ -58,6 +60,7 @@ class Document:
         self._unsaid = frozenset[str]()  # columns, such as ids, that are facts only for a slot
         self._slots = frozenset[str]()  # those of them that `rows` has as facts
         self.columns: list[str] = []  # a table's
+        self.sheets: list[str] = []  # a workbook's, even if the first of them is refused
         self._known: dict[str, Any] = {}  # a model's texts, so that it writes none twice
         self._reading, self._writing = threading.Lock(), threading.Lock()
 
@@ -70,6 +73,7 @@ class Document:
     def read(self, how: How) -> dict[str, Any]:
         """Read the file in this way, and say how that went. Edits stay, and other texts go."""
         guesses: list[str] = []
+        require_room(self.upload)
         with _holding(self._writing), _holding(self._reading):
             while True:
                 try:
@@ -80,13 +84,15 @@ class Document:
                         raise
                     how = guess[0]
                     guesses.append(guess[1])
+                    self.sheets = sheets_in(self.upload) if how.sheet else []
+        self.sheets = self.sheets or sheets_in(self.upload)
         is_table = bool(self._given.header_place)
         return {
             "name": self.upload.name,
             "how": how.model_dump(),
             "format": format_of(self.upload, how, is_table),
             "is_table": is_table,
-            "sheets": sheets_in(self.upload),
+            "sheets": self.sheets,
             "header": self.columns,
             "columns": [
                 {"name": field.written, "type": field.type, "examples": list(field.values)[:3]}
@@ -159,8 +165,17 @@ class Document:
                     tally.done = number
         return warnings
 
-    def write_sheet(self, path: Path) -> None:
+    def sheet(self, suffix: str) -> bytes:
         """The sheet of `g2t describe --out`, with a person's edits."""
+        with TemporaryDirectory(dir=self.upload.path.parent) as folder:
+            path = Path(folder, f"sheet.{suffix}")
+            try:
+                self._write(path)
+            except InputError as error:
+                raise InputError(str(error).replace(str(path), "the sheet")) from None
+            return path.read_bytes()
+
+    def _write(self, path: Path) -> None:
         width = max(self.rows.most_texts(), 1)
         added = new_columns(self._header, width)
         with sheet_writer(path, self._header, added, self._given) as write:

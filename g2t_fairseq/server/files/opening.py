@@ -1,8 +1,9 @@
 """Reading an uploaded file as `g2t describe` would, but with a guess where that would refuse."""
 
 import os
+import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -12,7 +13,8 @@ from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.names import predicate_name
 from g2t_fairseq.core.record import Record, Triple
-from g2t_fairseq.core.values.columns import Column
+from g2t_fairseq.core.values.columns import Column, value_of
+from g2t_fairseq.core.values.value import Value
 from g2t_fairseq.graphs.readers import _detect, records_of
 from g2t_fairseq.graphs.reading import Reading
 from g2t_fairseq.server.files.options import How
@@ -28,6 +30,7 @@ class Upload(os.PathLike[str]):
 
     path: Path
     name: str
+    limit: int  # bytes, also once it is unpacked
 
     def __fspath__(self) -> str:
         return str(self.path)
@@ -47,6 +50,16 @@ class _SlicedReading(Reading):
     def at(self, line: int) -> str:
         step()  # readers name each line or row as they come to it
         return super().at(line)
+
+
+def require_room(upload: Upload) -> None:
+    """Refuse a compressed file that unpacks to more than may be uploaded."""
+    size = 0
+    with suppress(OSError, EOFError, zlib.error), opened(upload) as stream:  # its reader says why
+        while chunk := stream.read(1 << 20):
+            if (size := size + len(chunk)) > upload.limit:
+                raise InputError(f"unpacks to over {upload.limit:,} bytes, the limit", upload)
+            step()
 
 
 def opened_upload(
@@ -74,11 +87,17 @@ def _retyped(records: Iterable[Record], how: How) -> Iterator[Record]:
         column.kind = kind
 
     @lru_cache(maxsize=1 << 14)
-    def read(predicate: str, text: str) -> str:
+    def read(predicate: str, text: str) -> Value:
         return columns[predicate].read(text)
 
     def retyped(fact: Triple) -> Triple:
-        return (*fact[:2], read(fact[1], str(fact[2]))) if fact[1] in columns else fact
+        if fact[1] not in columns:
+            return fact
+        old, new = value_of(*fact[1:]).meaning, read(fact[1], str(fact[2]))
+        # What the reader knew besides the text still holds.
+        known = ["qualifiers", "partial", *["unit", "currency"] * (new.meaning.type == "number")]
+        kept = {name: getattr(old, name) for name in known if getattr(old, name)}
+        return (*fact[:2], new.having(**kept))
 
     for record in records:
         step()

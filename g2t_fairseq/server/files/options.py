@@ -10,7 +10,7 @@ from g2t_fairseq.storage.shipped import PATTERNS
 
 # The kinds of core/values/columns.py that a user may give a column.
 Kind = Literal["code", "number", "decimal comma", "year", "day first", "month first", "truth"]
-Shown = Literal["all", "review", "shapes", "edited", "signed"]
+Shown = Literal["all", "review", "shapes", "samples", "edited", "signed"]
 
 
 class How(Choice):
@@ -19,7 +19,7 @@ class How(Choice):
     input_format: str | None = None
     subject_column: str | None = None
     sheet: str | None = None
-    encoding: str | None = None
+    encoding: str | None = Field(None, pattern=r"^[\w.-]{1,40}$")
     types: dict[str, Kind] = Field({}, description="by column; `code` keeps cells as written")
 
 

@@ -6,10 +6,10 @@ import secrets
 from collections.abc import AsyncIterator
 from pathlib import PurePath
 from typing import Annotated, Any, Literal
+from urllib.parse import quote
 
 from fastapi import APIRouter, Depends, Query, Request, Response
-from fastapi.responses import FileResponse, StreamingResponse
-from starlette.background import BackgroundTask
+from fastapi.responses import StreamingResponse
 
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.record import to_json
@@ -20,6 +20,7 @@ from g2t_fairseq.server.capacity import Capacity
 from g2t_fairseq.server.files import views
 from g2t_fairseq.server.files.document import Document, Tally
 from g2t_fairseq.server.files.options import Checking, Drafting, Editing, How, Listing, Run
+from g2t_fairseq.server.files.rows import OUT_OF_ROOM
 from g2t_fairseq.server.files.uploads import Uploads
 from g2t_fairseq.server.models import Models
 from g2t_fairseq.server.work import Unavailable, Workers
@@ -56,8 +57,8 @@ def file_routes(
 
     @router.get("/{key}")
     async def about(document: Document = Own) -> Response:
-        """The file's `name`. Like any use, this keeps it from being deleted."""
-        return answer({"name": document.upload.name})
+        """The file's `name` and `sheets`. Like any use, this keeps it from being deleted."""
+        return answer({"name": document.upload.name, "sheets": document.sheets})
 
     @router.delete("/{key}", dependencies=[Own], status_code=204)
     async def delete(key: str) -> None:
@@ -116,7 +117,7 @@ def file_routes(
                     await own(key, request)  # which counts as a use
                     yield to_json({"done": tally.done}) + "\n"
                 last = task.result()
-            except (InputError, Unavailable) as error:
+            except (InputError, Unavailable, *OUT_OF_ROOM) as error:
                 last = {"detail": models.public(str(error))}
             finally:
                 task.cancel()
@@ -151,9 +152,10 @@ def file_routes(
         document: Document = Read,
     ) -> Response:
         """The table with its descriptions and `needs_review`, as `g2t describe --out` writes it."""
-        path = uploads.folder / f"{secrets.token_hex(16)}.{kind}"
-        await workers.answer(request, document.write_sheet, path)
-        name = f"{PurePath(document.upload.name).stem}-described.{kind}"
-        return FileResponse(path, filename=name, background=BackgroundTask(path.unlink))
+        content = await workers.answer(request, document.sheet, kind)
+        name = quote(f"{PurePath(document.upload.name).stem}-described.{kind}")
+        headers = {"Content-Disposition": f"attachment; filename*=utf-8''{name}"}
+        headers["Cache-Control"] = "no-store"
+        return Response(content, headers=headers, media_type="application/octet-stream")
 
     return router

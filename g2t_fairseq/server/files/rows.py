@@ -19,9 +19,10 @@ from g2t_fairseq.server.work import step
 from g2t_fairseq.sheets.filling import CHANGED
 from g2t_fairseq.sheets.ledger import mark
 
+OUT_OF_ROOM = (OSError, sqlite3.OperationalError)  # what a full disk raises
 _CHUNK = 500  # rows that are written or fetched at once
 # `key` knows a row again when the file is read in another way, and `basis` is a hash of its facts.
-_ROWS = "(number integer primary key, key, basis, rank, alike, name, note, shape, words, content)"
+_ROWS = "(number integer primary key, key, basis, rank, alike, name, note, filled, words, content)"
 _JOINED = "from rows left join texts using (number) left join edits using (key)"
 _REVIEW = """(case when edits.key is null then coalesce(review, note)
     else review_of(written, coalesce(review, note), typed, signed, rows.basis = edits.basis) end)"""
@@ -31,6 +32,7 @@ _SHOWN = {
     "all": "1",
     "review": f"{_REVIEW} != ''",
     "shapes": "rank not null",
+    "samples": "name != ''",  # every row that has facts, with one of each shape first
     "edited": "typed != '[]'",
     "signed": _SIGNED,
 }
@@ -108,11 +110,10 @@ class Rows:
         def stored(number: int, source: Source) -> tuple[Any, ...]:
             cells = list(map(cell_text, source.cells))
             facts = [fact for fact in source.facts if slot_key(fact[1]) not in slots]
-            shape = frozenset(slot_key(predicate) for _, predicate, _ in facts)
-            shapes.see(number, shape)
+            shapes.see(number, facts)
             key, basis = mark(str(number), *cells), mark(*(part for f in facts for part in f))
             name, words = str(facts[0][0]) if facts else "", " ".join(map(_folded, cells))
-            columns = f"|{'|'.join(shape)}|"
+            columns = f"|{'|'.join({slot_key(fact[1]) for fact in facts})}|"
             return number, key, basis, name, source.note, columns, words, pickle.dumps(source)
 
         self._run(f"create table {stage}{_ROWS}")
@@ -184,8 +185,10 @@ class Rows:
         accents, and puts the rows of that name first."""
         words = _folded(wanted.search).split()
         where = " and ".join([f"where {_SHOWN[wanted.show]}", *["instr(words, ?)"] * len(words)])
-        order = "lower(name) = lower(?) desc, instr(lower(name), lower(?)) = 0, instr(shape, ?) = 0"
-        order += ", rank" if wanted.show == "shapes" else ", number"
+        order = (
+            "lower(name) = lower(?) desc, instr(lower(name), lower(?)) = 0, instr(filled, ?) = 0"
+        )
+        order += ", rank is null, rank" * (wanted.show in ("shapes", "samples")) + ", number"
         name = wanted.search.strip() or None  # which is equal to nothing
         column = f"|{slot_key(predicate_name(wanted.column))}|" if wanted.column else None
         with self._lock:
@@ -195,9 +198,8 @@ class Rows:
             return [self.row(n) for (n,) in numbers[wanted.start :][: wanted.count]], len(numbers)
 
     def counts(self) -> dict[str, int]:
-        """How many rows each choice of `Listing.show` gives, and how many are `described`, or
-        `without_facts`."""
-        tests = _SHOWN | {"described": "written not null", "without_facts": "name = ''"}
+        """How many rows each choice of `Listing.show` gives, and how many are `described`."""
+        tests = _SHOWN | {"described": "written not null"}
         sums = ", ".join(f"coalesce(sum({test}), 0)" for test in tests.values())
         return dict(zip(tests, self._run(f"select {sums} {_JOINED}")[0], strict=True))
 

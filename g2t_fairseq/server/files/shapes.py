@@ -1,21 +1,32 @@
-"""The shapes of a file's rows. A row's shape is the set of columns that it fills."""
+"""The shapes of a file's rows. A row's shape is which columns it fills, and which of them with a
+zero or a no, since a sentence that suits other values often fails on these."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from g2t_fairseq.core.record import Triple
+from g2t_fairseq.core.values.value import Value
+
+_Shape = frozenset[tuple[str, bool]]
+_NOTHING = ("0", "0.0", "0.00", "false")
 _MOST = 2000  # shapes that are told apart
 _COVERING = 30  # of the first shapes, which are chosen for the columns that they add
+
+
+def _is_nothing(obj: str) -> bool:
+    return (obj.meaning.value if isinstance(obj, Value) else obj) in _NOTHING
 
 
 class Shapes:
     """Show it each row with `see`."""
 
     def __init__(self) -> None:
-        self._counts = Counter[frozenset[str]]()
-        self._first: dict[frozenset[str], int] = {}
+        self._counts = Counter[_Shape]()
+        self._first: dict[_Shape, int] = {}
 
-    def see(self, number: int, shape: frozenset[str]) -> None:
+    def see(self, number: int, facts: Iterable[Triple]) -> None:
         """Count one row."""
+        shape = frozenset((predicate, _is_nothing(obj)) for _, predicate, obj in facts)
         if shape and (shape in self._first or len(self._first) < _MOST):
             self._first.setdefault(shape, number)
             self._counts[shape] += 1

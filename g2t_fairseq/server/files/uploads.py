@@ -28,7 +28,7 @@ class Uploads:
     """Call it from the event loop. Whoever made `folder` deletes it, with all that is left."""
 
     def __init__(self, folder: Path, capacity: Capacity) -> None:
-        self.folder, self._capacity = folder, capacity
+        self._folder, self._capacity = folder, capacity
         self._kept: dict[str, _Kept] = {}
 
     def __contains__(self, key: str) -> bool:
@@ -39,8 +39,8 @@ class Uploads:
         if len(self._kept) >= self._capacity.files:
             raise Unavailable(f"{len(self._kept):,} files are open, which is this server's limit")
         key, label = secrets.token_hex(16), tidy(re.split(r"[/\\]", name)[-1]) or "the text"
-        path = self.folder / key
-        self._kept[key] = kept = _Kept(Document(Upload(path, label)), owner)
+        path = self._folder / key
+        self._kept[key] = kept = _Kept(Document(Upload(path, label, self._capacity.upload)), owner)
         try:
             with open(path, "xb") as file:
                 async for chunk in content:
@@ -62,7 +62,7 @@ class Uploads:
     def delete(self, key: str) -> None:
         """Its rows and texts go too, once no work uses them."""
         self._kept.pop(key, None)
-        (self.folder / key).unlink(missing_ok=True)
+        (self._folder / key).unlink(missing_ok=True)
 
     async def sweep(self) -> None:
         """Delete each file once it has lain unused too long, until cancelled."""

@@ -16,9 +16,10 @@ from g2t_fairseq.storage.shipped import PATTERNS
 
 def shown(document: Document, row: Row) -> dict[str, Any]:
     """A row with its facts and its texts."""
+    place = row.source.place.removeprefix(document.upload.name).lstrip(", ")
     return {
         "number": row.number,
-        "place": row.source.place.removeprefix(document.upload.name).lstrip(", "),
+        "place": f"graph {row.number}" if place.isdecimal() else place,
         "name": row.name,
         "alike": row.alike,
         "facts": row.source.facts,

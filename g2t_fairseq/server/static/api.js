@@ -4,7 +4,7 @@ import { state } from "./state.js";
 // The server's messages name the command's flags, which are fields here.
 const FIELDS = [
   [/; --subject-column chooses another/, ""],
-  [/--subject-column names another key/, "name another key under “Column that names a row”"],
+  [/--subject-column names another key/, "give another under “Key that names a thing”"],
   [/(?:add )?--input-format (\w+)/g, "choose the format “$1”"],
   [/name its encoding, such as --encoding.*/, "choose its encoding"],
   [/--entity and --max-facts choose/, "“Only this entity” and “Most facts of each” choose"],

@@ -30,6 +30,7 @@ export function pager(container, count, load) {
       for (const article of articles) article.tabIndex = -1;
       list.replaceChildren(...(articles.length ? articles : [html("p", { class: "note" }, search.value ? "No row has these words." : none)]));
       place.textContent = articles.length ? `${number(start + 1)}–${number(start + articles.length)} of ${number(found)}` : "";
+      back.parentNode.hidden = !start && found <= count;
       back.disabled = !start;
       forward.disabled = start + count >= found;
     },

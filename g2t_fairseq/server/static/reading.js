@@ -1,5 +1,5 @@
 // Showing how the file was read, and reading it in another way.
-import { ask, health, latest, plainly } from "./api.js";
+import { ask, health, latest, plainly, request } from "./api.js";
 import { fillList, noun, on, option, state, tell } from "./state.js";
 
 const FORMATS = {
@@ -25,6 +25,8 @@ function offer(select, pairs, automatic = "automatic") {
   select.parentNode.hidden = !pairs.length;
 }
 
+const offerSheets = ({ sheets }) => offer(fields.sheet, sheets.length > 1 ? sheets.map((name) => [name]) : []);
+
 function columnRow({ name, type, examples }) {
   const found = types.has(name) ? "automatic" : (TYPES[type] ?? `${type}s`);
   const select = html("select", { "aria-label": `What ${name} holds` }, option("", found),
@@ -35,7 +37,7 @@ function columnRow({ name, type, examples }) {
 }
 
 function show(file) {
-  const { all, without_facts: passed } = file.counts, focused = document.activeElement.ariaLabel;
+  const { all, samples } = file.counts, passed = all - samples, focused = document.activeElement.ariaLabel;
   byId("file-name").textContent = file.name;
   byId("read-as").textContent = `${file.name}: ${counted(all, noun())}${passed ? `, ${passed.toLocaleString("en")} of them passed over` : ""}`;
   const short = (message) => plainly(message.startsWith(file.name) ? message.slice(file.name.length + 2) : message);
@@ -43,7 +45,8 @@ function show(file) {
   fillList(byId("notes"), [`Its format is “${file.format}”: ${FORMATS[file.format] ?? file.format}`, ...notes]);
   fillList(byId("warnings"), file.warnings.map(short));
   offer(fields.subject_column, file.header.map((name) => [name]));
-  offer(fields.sheet, file.sheets.length > 1 ? file.sheets.map((name) => [name]) : []);
+  offerSheets(file);
+  fields.subject_key.parentNode.hidden = file.format !== "json" && !fields.subject_key.value;
   byId("columns").tBodies[0].replaceChildren(...file.columns.map(columnRow));
   if (focused) [...form.querySelectorAll("td select")].find((select) => select.ariaLabel === focused)?.focus();
 }
@@ -54,8 +57,8 @@ const read = latest(async (signal, isFirst) => {
   byId("file-error").textContent = "";
   byId("file-status").textContent = "Reading…";
   const given = [...new FormData(form)].filter(([, value]) => value.trim());
-  const how = Object.fromEntries(given.map(([name, value]) => [name, name === "max_facts" ? +value : value]));
-  state.file = await ask("read", { ...how, types: Object.fromEntries(types) }, signal);
+  const { subject_key, ...how } = Object.fromEntries(given.map(([name, value]) => [name, name === "max_facts" ? +value : value]));
+  state.file = await ask("read", { subject_column: subject_key, ...how, types: Object.fromEntries(types) }, signal);
   show(state.file);
   byId("file-status").textContent = "";
   form.hidden = byId("summary").hidden = byId("columns").hidden = false;
@@ -66,6 +69,9 @@ const read = latest(async (signal, isFirst) => {
   byId("file-error").textContent = message;
   byId("summary").hidden = byId("columns").hidden = true;
   form.hidden = false;
+  if (message.includes("Key that names")) fields.subject_key.parentNode.hidden = false;
+  // Another sheet of the workbook may well be read.
+  request(`files/${state.key}`).then((response) => response.json()).then(offerSheets, () => {});
 });
 
 form.onchange = form.onsubmit = (event) => {
@@ -82,7 +88,7 @@ on("closed", () => {
   form.reset();
   types = new Map();
   for (const select of [fields.subject_column, fields.sheet]) offer(select, []);
-  form.hidden = byId("summary").hidden = true;
+  form.hidden = byId("summary").hidden = fields.subject_key.parentNode.hidden = true;
 });
 offer(fields.encoding, Object.entries(ENCODINGS));
 health.then(({ formats }) => offer(fields.input_format, formats.map((name) => [name, `${name}: ${FORMATS[name] ?? ""}`])));

@@ -6,8 +6,8 @@ import { fillList, noun, on, state, tell } from "./state.js";
 const panel = byId("samples");
 let column = "";
 
-function sample({ name, place, alike, preview, needs_review }, isSearched) {
-  const about = [place, alike && !isSearched && `${counted(alike, noun())} with these columns filled`].filter(Boolean).join(" · ");
+function sample({ name, place, alike, preview, needs_review }) {
+  const about = [place, alike && `${counted(alike, noun())} of this kind`].filter(Boolean).join(" · ");
   const caution = needs_review || (preview ? "" : "the wording leaves out all its facts");
   return html("article", {},
     html("h3", {}, name, " ", html("small", {}, about)), html("p", {}, preview), html("p", { class: "note caution" }, caution && `To review: ${caution}.`));
@@ -26,9 +26,8 @@ function judge(mistake, warnings = []) {
 
 const load = latest(async (signal) => {
   if (!state.file || byId("words").hidden) return;
-  const wanted = rows.wanted(), isSearched = Boolean(wanted.search.trim());
-  const answer = await ask("preview", { ...wanted, column, show: isSearched ? "all" : "shapes", wording: state.wording }, signal);
-  rows.show(answer.rows.map((row) => sample(row, isSearched)), answer.found, "");
+  const answer = await ask("preview", { ...rows.wanted(), column, show: "samples", wording: state.wording }, signal);
+  rows.show(answer.rows.map(sample), answer.found, "");
   judge("", answer.warnings);
 }, judge);
 const rows = pager(panel, 4, load);
