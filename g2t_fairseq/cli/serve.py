@@ -3,6 +3,7 @@
 import argparse
 import socket
 
+from g2t_fairseq.cli.chat import chat_options
 from g2t_fairseq.cli.describe import add_model_arguments
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.server.capacity import MEANINGS, Capacity
@@ -52,7 +53,7 @@ def run(args: argparse.Namespace) -> None:
         lines = list(read_lines(args.wording, args.encoding)) if args.wording else []
         wording_in(lines, args.wording)  # so that a mistake is reported with the file's name
         options = {"device": args.device, "lang": args.lang, "checker": args.checker}
-        models = Models(args.model, "\n".join(lines), **options)
+        models = Models(args.model, "\n".join(lines), **options, **chat_options(args))
         host = f"[{args.host}]" if is_v6 else args.host
         url = f"http://{host}:{listener.getsockname()[1]}/"
         serve(listener, models, capacity, Address(url, args.allow_host))

@@ -11,6 +11,7 @@ from typing import Any, cast
 
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.graph import Graph
+from g2t_fairseq.core.settings import ChatOptions
 from g2t_fairseq.describing.describer import Describer
 from g2t_fairseq.faithfulness.verdict import Verdict
 from g2t_fairseq.server.predicate_warnings import PredicateWarnings
@@ -35,22 +36,25 @@ class Models:
 
     def __init__(self, names: Sequence[str], wording: str = "", **options: Any) -> None:
         self._names, self._options, self.wording = list(names), options, wording
-        self.served = self._loaded(phrasebook_of(wording))
+        self.served = Describer(names, wording=phrasebook_of(wording), **options)
+        jobs = options.get("jobs", ChatOptions.jobs)
+        self.served.writer = cast(Writer, Sliced(self.served.writer, jobs))
         self._digest = phrasebook_of(wording).digest
-        self._worded = lru_cache(maxsize=2)(self._loaded)
+        self._worded = lru_cache(maxsize=8)(self._loaded)
         self._loading, self.warnings = threading.Lock(), PredicateWarnings()
         logging.getLogger("g2t_fairseq.writers").addHandler(self.warnings)
         files = [*map(str, self.served.files), *filter(lambda name: Path(name).is_file(), names)]
         self._private = {file: Path(file).name for file in files}
-        if endpoint := options.get("endpoint"):
-            self._private[endpoint.rstrip("/")] = "the endpoint"
+        if self.served.endpoint:
+            self._private[self.served.endpoint.address] = "the chat model's server"
         if Path.home().name:  # where downloads are kept
             self._private[str(Path.home())] = "~"
         self.name = " + ".join(self._private.get(name, name) for name in names) or DEFAULT
 
     def _loaded(self, book: Phrasebook) -> Describer:
+        """It shares the served one's writer, and so its memory and its limit of requests."""
         describer = Describer(self._names, wording=book, **self._options)
-        describer.writer = cast(Writer, Sliced(describer.writer))
+        describer.writer, describer.endpoint = self.served.writer, self.served.endpoint
         return describer
 
     def offered(self) -> list[str]:

@@ -6,7 +6,10 @@ import shutil
 import openpyxl
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from stand_in import chat_server, copied, failure
 from support import ROOT
+
+from g2t_fairseq.server.models import Models
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on PATH")
@@ -40,13 +43,23 @@ def page(browser, ask):
 
     page.on("pageerror", lambda error: problems.append(error))
     page.on("dialog", answered)
-    page.on("request", lambda request: ask.url in request.url or problems.append(request.url))
+    page.on(
+        "request", lambda request: "//127.0.0.1:" in request.url or problems.append(request.url)
+    )
     page.goto(ask.url)
     yield page
     assert_fits(page)
     assert page.locator("img").count() == 0
     context.close()
     assert problems == []
+
+
+@pytest.fixture
+def ruled(page, serve, patterns):
+    """The page of a server whose checker is the rules, so that its findings can be worked out."""
+    with serve(patterns) as ask:
+        page.goto(ask.url)
+        yield page
 
 
 def assert_fits(page):
@@ -69,7 +82,8 @@ def saved(page, action, path):
     return path
 
 
-def test_from_a_workbook_to_a_signed_off_sheet(page, tmp_path):
+def test_from_a_workbook_to_a_signed_off_sheet(ruled, tmp_path):
+    page = ruled
     book = openpyxl.Workbook()
     for row in [["name", "town", MARKUP], [MARKUP, "Quenby", 4], ["", "Tarn", 3], ["Elm", "Tarn"]]:
         book.active.append(row)
@@ -144,10 +158,10 @@ def test_a_pasted_graph_is_drawn_beside_the_models_texts(page):
     expect(page.locator("#review textarea")).to_have_count(3)
     assert MARKUP in page.locator("#review textarea").first.input_value()
     shows(page, "#review svg", "birth place")
-    shows(page, "#review article", "The checker found nothing. It misses errors")
 
 
-def test_a_text_of_ones_own_is_checked_against_a_row_far_down(page):
+def test_a_text_of_ones_own_is_checked_against_a_row_far_down(ruled):
+    page = ruled
     rows = "".join(f"Inn {at},Town {at}\n" for at in range(50))
     page.evaluate(DROP, ["inns.csv", f"name,town\n{rows}Élm Inn,Tarn\n"])
     press(page, "Check a text")
@@ -157,6 +171,8 @@ def test_a_text_of_ones_own_is_checked_against_a_row_far_down(page):
     expect(page.locator("#own mark")).to_have_text("Paris")
     shows(page, "#own .findings", "Not said town: Tarn")
     shows(page, "#own-facts .omission", "Tarn")
+    page.fill("#own-text", "Élm Inn lies in Tarn.")
+    shows(page, "#own-findings", "The checker found nothing. It misses errors")
 
 
 def test_a_wording_is_loaded(page, tmp_path):
@@ -188,6 +204,33 @@ def test_nothing_of_one_file_stays_for_the_next(page, ask):
     ask.wait(lambda: set(ask.folder.iterdir()) <= before)
 
 
+def test_a_chat_model_is_asked_only_when_chosen_and_its_address_is_not_shown(page, serve):
+    suggestion = "ht | {subject} is {object} metres high."
+    with (
+        chat_server(suggestion, copied, failure(401)) as chat,
+        serve(Models(["chat:small"], endpoint=chat.url, checker="rules")) as ask,
+    ):
+        page.goto(ask.url)
+        page.fill("#pasted", "Skerra | ht | 41")
+        press(page, "Use this text")
+        shows(page, "#run-status", "1 graph done")
+        assert chat.requests == []
+        press(page, "2. Wording")
+        press(page, "Let chat:small draft it")
+        press(page, "Use it")
+        shows(page, "#samples article", "Skerra is 41 metres high.")
+        press(page, "3. Texts")
+        page.select_option("#writer", label="chat:small, following your wording")
+        press(page, "Describe all")
+        ask.wait(lambda: len(chat.requests) == 2)
+        shows(page, "#run-status", "1 graph done")
+        expect(page.get_by_label("Text 1 of Skerra")).to_have_value("Skerra is 41 metres high.")
+        page.select_option("#writer", label="chat:small, without your wording")
+        press(page, "Describe all")
+        shows(page, "#run-error", "the chat model's server: refuses the key")
+        assert chat.url.split("/")[2] not in page.content()
+
+
 def test_stop_ends_the_servers_work(page, ask, gate):
     page.evaluate(DROP, ["inns.csv", "name,country\nAsh,Peru\nElm,Peru\nSlow,Peru\nOak,Peru\n"])
     press(page, "3. Texts")
@@ -198,7 +241,8 @@ def test_stop_ends_the_servers_work(page, ask, gate):
     press(page, "Stop")
     shows(page, "#run-status", "Stopped after 1 of 4 rows")
     expect(page.get_by_label("Text 1 of Oak")).to_have_attribute("placeholder", "Not described yet")
-    shows(page, "#review article", "The checker found")
+    expect(page.get_by_text("Checking…")).to_have_count(0)
+    ask.until(working=1)
     gate.allow()
     ask.until(working=0)
     assert gate.steps == ["Ash", "Elm", "Slow"]

@@ -67,6 +67,13 @@ def test_every_row_and_column_is_kept(suffix, tmp_path):
     assert "0 written, 2 unchanged, 0 edited, 1 empty" in describe(tmp_path / "a.csv", out)
 
 
+def test_a_sheet_has_the_texts_that_the_command_prints(tmp_path):
+    rows = [["name", "birth date", "birth year"], ["Ida Quill", "1901-05-03", "1901"]]
+    describe(source := save(tmp_path / "a.csv", rows), out := tmp_path / "b.csv")
+    printed = g2t("describe", source, "--model", "patterns", "-n", 1).stdout
+    assert load(out)[1][3] == printed.strip() == "Ida Quill was born on 3 May 1901."
+
+
 def test_types_are_kept(tmp_path):
     rows = [["name", "opened", "rate"], ["Ash", date(2019, 5, 3), 0.5], ["-Elm", None, 2.0]]
     describe(save(tmp_path / "a.parquet", rows), tmp_path / "b.parquet")

@@ -77,6 +77,8 @@ def file_routes(
         _, body = parsed(await request.body(), Drafting)
 
         def work() -> str:
+            if not document.survey.rows:
+                raise InputError("has too many predicates for a wording", document.upload)
             return drafted(document.survey, models.describer(body.model, ""))
 
         return answer({"wording": await workers.answer(request, work)})

@@ -7,6 +7,9 @@ const FEW = 20; // graphs, which are described without being asked
 const [writer, start, stop, bar, status] = ["writer", "start", "stop", "progress", "run-status"].map(byId);
 let choices = [], done = 0, isPasted = false, isNew = false;
 
+// Such a model is sent the facts, and may cost money, so it writes only when it is chosen.
+const isRemote = (model) => model.startsWith("chat:");
+
 async function* linesIn(response) {
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   for (let part, rest = ""; !(part = await reader.read()).done; ) {
@@ -93,7 +96,7 @@ on("drafted", () => {
   if (!isNew) return;
   isNew = false;
   const isFew = !state.file.is_table && state.file.counts.all <= FEW;
-  writer.value = isFew ? choices.length - 1 : 0;
+  writer.value = isFew && !isRemote(choices.at(-1).model) ? choices.length - 1 : 0;
   byId("n").value = isFew && writer.value > 0 ? 3 : 1;
   if (!isFew || !isPasted || state.file.warnings.length) return;
   goTo("texts");
@@ -111,5 +114,6 @@ health.then(({ models, language }) => {
     ...(language === "en" ? [{ model, isWorded: true, text: `${model}, following your wording` }] : []),
     { model, isWorded: false, text: `${model}, without your wording` },
   ]);
+  byId("remote").hidden = !models.some(isRemote);
   writer.replaceChildren(...choices.map(({ text }, index) => option(index, text)));
 });

@@ -29,7 +29,8 @@ function addMissing() {
 }
 
 const linesOf = ({ above, line, below }) => [...above, ...(line ? [line] : []), ...below];
-const report = () => changed([...blocks.flatMap(linesOf), ...ending].join("\n"));
+const whole = () => [...blocks.flatMap(linesOf), ...ending].join("\n");
+const report = () => changed(whole());
 
 function set(block, body) {
   // An example would be out of date, and an empty sentence is no line.
@@ -71,13 +72,29 @@ function pronounField(block, id) {
   return [html("label", { for: id }, "After its name, a row is called"), select];
 }
 
+// Under a question there may be a line that a chat model suggests, and an example of it.
+function question(block, at) {
+  const text = block.above[at].slice(4), [, line] = block.above[at + 1]?.match(/^# ([^\s?].*\{.*)/) ?? [];
+  if (!line || !text.startsWith("Is this right?")) return html("p", { class: "caution" }, text);
+  const button = html("button", {}, "Use it");
+  button.onclick = () => {
+    const isOwn = line.startsWith(`${block.head} |`), place = blocks.indexOf(block);
+    block.above.splice(at, 3, ...(isOwn ? [] : [line]));
+    if (isOwn) Object.assign(block, { line, below: [] });
+    report();
+    showLines(whole(), changed);
+    blocks[place].node?.querySelector("textarea")?.focus();
+  };
+  return html("p", { class: "caution" }, text.replace(/ If so, .*/, " "), html("code", {}, line), " ", button);
+}
+
 let made = 0;
 function nodeOf(block) {
   const id = `line-${made++}`, head = block.head.toLowerCase();
   if (head === "wording format") return "";
   if (head === "pronoun" && !block.body.includes("{")) return (block.node = html("div", { class: "line" }, ...pronounField(block, id)));
   const field = sentenceField(block, id);
-  const questions = block.above.filter((line) => line.startsWith("# ? ")).map((line) => html("p", { class: "caution" }, line.slice(4)));
+  const questions = block.above.flatMap((line, at) => (line.startsWith("# ? ") ? [question(block, at)] : []));
   return (block.node = html("div", { class: "line" },
     html("label", { for: id }, block.head || "A sentence"),
     block.head ? leaveOutBox(block, field) : removeButton(block), ...questions, field));
