@@ -20,11 +20,14 @@ def check(
     checker: str | None = None,
     wording: str | os.PathLike[str] | None = None,
     lang: str | None = None,
+    ignore: Sequence[str] | str = (),
 ) -> list[list[Finding]]:
     """The findings of each description of one graph. docs/faithfulness.md gives their keys."""
     graph = Graph.of(checked_triples(triples, ""))
     texts = checked_texts(descriptions, "descriptions", "")
-    (verdicts,) = Checker(checker or "model", read_wording(wording), lang)([graph], [texts])
+    kinds = frozenset([ignore] if isinstance(ignore, str) else ignore)
+    asked = Checker(checker or "model", read_wording(wording), lang, ignored=kinds)
+    (verdicts,) = asked([graph], [texts])
     if unread := verdicts.count(UNREAD):
         _log.warning("warning: %s", unread_note(unread, len(texts)))
     return [[dict(UNCHECKED)] if v == UNREAD else v.findings for v in verdicts]

@@ -1,11 +1,16 @@
 """What a long command shows on standard error while it works."""
 
+import os
 import sys
 import time
+from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
+from itertools import groupby
 from typing import Any, TextIO
 
 from g2t_fairseq.core.text import harmless
+
+_RED = "\x1b[4;31m{}\x1b[0m"  # and underlined, for those who see no red
 
 
 class Progress(AbstractContextManager["Progress"]):
@@ -34,26 +39,34 @@ class Progress(AbstractContextManager["Progress"]):
             self._bar.close()
 
 
-def show(text: str) -> None:
-    """Write to standard output at once, and keep a bar on the same terminal out of the way."""
-    _write(text, sys.stdout)
+def show(text: str, marked: Iterable[Sequence[int]] = ()) -> None:
+    """Write to standard output at once, and keep a bar on the same terminal out of the way. On a
+    terminal, the `marked` spans are red."""
+    is_coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    red = {at for span in marked for at in range(*span)} if is_coloured else ()
+    runs = groupby(enumerate(text), lambda placed: placed[0] in red) if red else ()
+    pieces = [(_RED if is_red else "{}", "".join(c for _, c in run)) for is_red, run in runs]
+    _write(
+        "".join(look.format(harmless(words)) for look, words in pieces or [("{}", text)]),
+        sys.stdout,
+    )
 
 
 def note(message: str) -> None:
     """Tell the user how something was understood."""
-    _write(f"{message}\n", sys.stderr)
+    _write(f"{harmless(message)}\n", sys.stderr)
 
 
 def warn(message: str) -> None:
     """Write a warning to standard error, above the bar if there is one."""
-    _write(f"warning: {message}\n", sys.stderr)
+    note(f"warning: {message}")
 
 
 def _write(text: str, stream: TextIO) -> None:
     if stream.isatty():
         from tqdm import tqdm
 
-        tqdm.write(harmless(text), stream, end="")
+        tqdm.write(text, stream, end="")
     else:
-        stream.write(harmless(text))
+        stream.write(text)
     stream.flush()

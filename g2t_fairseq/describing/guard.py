@@ -9,6 +9,8 @@ from g2t_fairseq.core.policy import Policy
 from g2t_fairseq.core.record import Triple
 from g2t_fairseq.core.text import is_finished
 from g2t_fairseq.describing.draft import Draft, Sentence
+from g2t_fairseq.english.gender import guessed_pronouns
+from g2t_fairseq.english.mentions import words_of
 from g2t_fairseq.faithfulness.checker import Checker
 from g2t_fairseq.faithfulness.exactness import inexact_names
 from g2t_fairseq.faithfulness.verdict import Verdict, explain
@@ -109,6 +111,11 @@ class Guard:
         if self.policy.is_corrected and max(verdict.says_more, 1 - min(verdict.stated)) > _SURE:
             strays = Vocabulary([*self.graph.facts, *self.worded.facts]).strays(text)
             places += [(a, f"“{text[a:b]}” does not follow from the facts") for a, b in strays]
+        if self.policy.is_corrected:  # a trained model's search bars these
+            guesses = guessed_pronouns(self.graph)
+            places += [
+                (w.start, f"“{w.key}” guesses a gender") for w in words_of(text) if w.key in guesses
+            ]
         stated = zip(self.graph.facts, verdict.stated, strict=True)
         facts = {
             f: f"“{claim(self._phrasebook, f)}” is not clear" for f, p in stated if p < 1 - doubt

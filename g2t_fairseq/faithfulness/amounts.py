@@ -10,8 +10,9 @@ from g2t_fairseq.core.values.cells import BOUND, BOUNDS
 from g2t_fairseq.core.values.columns import value_of
 from g2t_fairseq.core.values.headers import header_of, rejoined
 from g2t_fairseq.core.values.units import Unit, is_currency, units_in_header, units_of
+from g2t_fairseq.english.forms import MONTHS
 from g2t_fairseq.english.mentions import keys_of
-from g2t_fairseq.english.qualifiers import qualifiers_of, tense_of
+from g2t_fairseq.english.qualifiers import qualified, qualifiers_of, tense_of
 from g2t_fairseq.faithfulness.verdict import Finding
 
 _NUMBER = re.compile(r"(?<![\w.,])\d+(?:,\d{3})*(?:\.\d+)?(?![\d]|[.,]\d)")
@@ -22,6 +23,8 @@ _BEFORE = re.compile(
 _AFTER = re.compile(
     r"[ -]?((?:sq|square|cubic|US|per|degrees) [A-Za-z]+|[%°$€£¥]\w?|[A-Za-z/]+[23²³]?)"
 )
+_DAY = r"(\d\d?)(?:st|nd|rd|th)?"
+_DATE = re.compile(rf"\b(?:{_DAY} (?:of )?)?({'|'.join(MONTHS)})(?: {_DAY}| of)?,? (\d{{4}})\b")
 _BELOW = re.compile(
     r"\b(?:below|under|south|west|loss|lost|deficit|down|fell|behind|BC|BCE|[SW])\b"
 )
@@ -44,9 +47,18 @@ class Amounts:
         self._by_digits: dict[str, list[Triple]] = defaultdict(list)
         self._elsewhere: set[str] = set()  # numbers that names hold, which may stand anywhere
         self._loose: set[Unit] = set()  # units that a fact of their own gives
+        dates = (value_of(*fact[1:]).meaning for fact in facts)
+        self._dates = {meaning.value[:10] for meaning in dates if meaning.type == "date"}
+        self._spelled: set[str] = set()  # the dates in names and qualifiers
+        self._vague: dict[str, Triple] = {}  # the dates of a year or a month
         self._timed = [fact for fact in facts if tense_of(fact[2]) == "past"]
         for fact in facts:
             meaning = value_of(*fact[1:]).meaning
+            if meaning.precision in ("year", "month"):
+                self._vague.setdefault(meaning.value, fact)
+            self._spelled |= {
+                d[0] for d in _DATE.finditer(f"{fact[0]} | {fact[2]}{qualified(fact[2])}")
+            }
             others = [*fact[:2], *(text for _, text in meaning.qualifiers)]
             if meaning.type == "number" or meaning.precision == "year":
                 self._by_digits["".join(keys_of(meaning.value))].append(fact)
@@ -67,7 +79,7 @@ class Amounts:
             facts = () if key in self._elsewhere else self._by_digits.get(key, ())
             if facts and not any(self._agrees(fact, before, after) for fact in facts[:20]):
                 wrong[facts[0]] = None
-        wrong |= dict.fromkeys(self._said_as_present(text))
+        wrong |= dict.fromkeys([*self._said_as_present(text), *self._made_precise(text)])
         return ({"kind": "misstatement", "triple": list(f), "probability": 1.0} for f in wrong)
 
     def _agrees(self, fact: Triple, before: str, after: str) -> bool:
@@ -100,6 +112,15 @@ class Amounts:
         is_unknown = meaning.unit and not units_of(meaning.unit)
         has_unit = is_unknown or all(not units or not given.isdisjoint(units) for units in written)
         return bool(is_bounded and is_signed and has_unit)
+
+    def _made_precise(self, text: str) -> Iterator[Triple]:
+        """A year that has got a month, or a month a day."""
+        for found in _DATE.finditer(text) if self._vague else ():
+            month, day = f"{found[4]}-{MONTHS.index(found[2]) + 1:02}", found[1] or found[3]
+            date = f"{month}-{int(day):02}" if day else month
+            is_given = found[0] in self._spelled or any(d.startswith(date) for d in self._dates)
+            if not is_given and (fact := self._vague.get(month) or self._vague.get(found[4])):
+                yield fact
 
     def _said_as_present(self, text: str) -> Iterator[Triple]:
         """A fact that has ended needs its year or the past tense, in a sentence with its value."""

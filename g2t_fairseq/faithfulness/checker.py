@@ -9,8 +9,9 @@ from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.language import ENGLISH, guess_language, language_code
 from g2t_fairseq.core.settings import CHECKERS, Settings
 from g2t_fairseq.english.mentions import keys_of, words_of
+from g2t_fairseq.faithfulness.equivalents import Restated, restated
 from g2t_fairseq.faithfulness.rules import NameRules
-from g2t_fairseq.faithfulness.verdict import UNREAD, Case, Finding, Verdict
+from g2t_fairseq.faithfulness.verdict import KINDS, UNREAD, Case, Finding, Verdict
 from g2t_fairseq.storage.cache import sha256_of
 from g2t_fairseq.storage.shipped import CHECKER
 from g2t_fairseq.wording.implied import implied, needed
@@ -33,8 +34,11 @@ class Checker:
     phrasebook: Phrasebook = EMPTY
     language: str | None = None
     own_words: frozenset[str] = frozenset()  # which need no support from the graph
+    ignored: frozenset[str] = frozenset()  # kinds of finding
 
     def __post_init__(self) -> None:
+        for kind in sorted(self.ignored.difference(KINDS)):
+            raise InputError(f"no kind of finding {kind}; there are {', '.join(KINDS)}")
         if self.name not in CHECKERS:
             raise InputError(f"no checker {self.name}; there are {', '.join(CHECKERS)}")
         if self.language:
@@ -51,7 +55,8 @@ class Checker:
         """Its part of a signature."""
         name = f"model@{_weights_hash()}" if self.name == "model" else self.name
         is_english = language_code(self.language or ENGLISH) == ENGLISH
-        return {"checker": name if is_english else "none", "wording": self.phrasebook.digest}
+        about = {"checker": name if is_english else "none", "wording": self.phrasebook.digest}
+        return about | ({"ignore": "+".join(sorted(self.ignored))} if self.ignored else {})
 
     def __call__(
         self, graphs: Sequence[Graph], texts: Sequence[Sequence[str]]
@@ -79,11 +84,13 @@ class Checker:
             elif not (graph.facts and self._reads(text, rules.known)):
                 yield UNREAD
             else:
-                findings = rules.findings(text)
+                read = restated(text, graph.facts)
+                findings = rules.findings(read.text)
                 for finding in findings:
                     if "triple" in finding:
                         finding["triple"] = list(originals[tuple(finding["triple"])])
-                yield self._judged(Case(graph, text, findings), own)
+                verdict = self._judged(Case(graph, read.text, findings), own)
+                yield _placed(verdict, read, text).without(self.ignored)
 
     def _reads(self, text: str, given: Collection[str]) -> bool:
         """A text's language shows in the words that are not its graph's."""
@@ -102,6 +109,17 @@ class Checker:
 
 
 RULES = Checker("rules", language=ENGLISH)
+
+
+def _placed(verdict: Verdict, read: Restated, text: str) -> Verdict:
+    """With the places of the text as it was given."""
+    if not read.changes:
+        return verdict
+    for finding in verdict.findings:
+        if "span" in finding:
+            start, end = read.original(*finding["span"])
+            finding |= {"span": [start, end], "text": text[start:end]}
+    return verdict._replace(suspects=[(read.original(at, at)[0], p) for at, p in verdict.suspects])
 
 
 def _by_names(graph: Graph, findings: list[Finding]) -> Verdict:

@@ -18,6 +18,7 @@ PARAPHRASED = 0.8  # the same, if the rules miss one of its names
 SAYS_MORE = 0.8
 HARMLESS = 0.1  # under this probability of saying more, a foreign word such as "Wi-Fi" is let pass
 _FOREIGN = 0.5  # but in a model's draft such a word is false about as often as not
+_EXACT = re.compile(r"\d|\b[A-Z]{3,}\b")  # a number or an abbreviation is given, or it is not
 
 
 def verdict_on(case: Case, reader: Reader, phrasebook: Phrasebook, own: Collection[str]) -> Verdict:
@@ -50,17 +51,16 @@ def verdict_on(case: Case, reader: Reader, phrasebook: Phrasebook, own: Collecti
             stated[at] = max(stated[at], probability)
         is_complete &= passage.is_complete
         if passage.is_complete:
-            start, end = _whole_words(text, answer.span, shift)
-            suspects.append((start, answer.says_more))
-            if answer.says_more >= SAYS_MORE and marked.isdisjoint(range(start, end)):
-                words = {"span": [start, end], "text": text[start:end]}
-                by_words.append({"kind": "unsupported", **words, **_sure(answer.says_more)})
+            for found, probability in answer.spans:
+                start, end = _whole_words(text, found, shift)
+                suspects.append((start, probability))
+                if probability >= SAYS_MORE and not marked.issuperset(range(start, end)):
+                    words = {"span": [start, end], "text": text[start:end]}
+                    by_words.append({"kind": "unsupported", **words, **_sure(probability)})
     says_more = max((probability for _, probability in suspects), default=0.0)
     by_words = [found for found in by_words if found["span"][0] not in sure]
     if says_more < HARMLESS and is_complete:
-        foreign = [
-            f for f in by_words if f["kind"] == "addition" and not re.search(r"\d", f["text"])
-        ]
+        foreign = [f for f in by_words if f["kind"] == "addition" and not _EXACT.search(f["text"])]
         suspects += [(found["span"][0], _FOREIGN) for found in foreign]
         by_words = [found for found in by_words if found not in foreign]
     unnamed = {tuple(f["triple"]): f for f in case.findings if f["kind"] == "omission"}

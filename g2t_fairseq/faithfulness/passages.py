@@ -11,7 +11,8 @@ from g2t_fairseq.english.values import plain_value
 
 _WHOLE = 1000  # characters of a text that is read in one piece
 _PASSAGE = 500
-_FACTS = 20  # in one reading
+_FACTS = 24  # in one reading
+_USUAL = 12  # facts in a passage, on average
 _COMMON = 40  # a word that is in more sentences than this does not tell where a fact is
 _TRIES = 2  # passages in which a fact is sought
 
@@ -35,11 +36,12 @@ def passages(text: str, facts: Sequence[Triple]) -> Iterator[Passage]:
     sentences = list(_sentences(text))
     words = [set(keys_of(text[start:end])) for start, end in sentences]
     places: dict[str, list[int]] = defaultdict(list)
+    size = min(_PASSAGE, len(text) * _USUAL // max(len(facts), 1))
     firsts: list[int] = []  # for each sentence, the first of its passage
     for at, (start, end) in enumerate(sentences):
         for word in words[at]:
             places[word].append(at)
-        is_new = not at or end - sentences[firsts[-1]][0] > _PASSAGE or "\n" in text[start - 1]
+        is_new = not at or end - sentences[firsts[-1]][0] > size or "\n" in text[start - 1]
         firsts.append(at if is_new else firsts[-1])
     subjects = {word for subject, _, _ in facts for word in keys_of(subject)[-1:]}
     contexts, latest = [], 0

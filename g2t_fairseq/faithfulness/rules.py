@@ -10,6 +10,7 @@ from g2t_fairseq.core.values.columns import truth_of
 from g2t_fairseq.english import lexicon
 from g2t_fairseq.english.booleans import stems_in, stems_of
 from g2t_fairseq.english.forms import MONTHS
+from g2t_fairseq.english.gender import stated_pronouns
 from g2t_fairseq.english.mentions import (
     Mention,
     Name,
@@ -30,6 +31,7 @@ from g2t_fairseq.faithfulness.verdict import Finding
 
 _PRONOUNS = dict.fromkeys(("female", "f"), frozenset({"she", "her", "woman"}))
 _PRONOUNS |= dict.fromkeys(("male", "m"), frozenset({"he", "his", "him", "man"}))
+_SCHEMES = lexicon.word_set("isbn issn oclc lccn icao iata coden")  # one is not the other
 _SENTENCE_START = re.compile(r"(?:^|[.!?:;])[\s\"'“‘(]*$")
 _name = lru_cache(maxsize=1 << 12)(Name)
 
@@ -51,6 +53,8 @@ class NameRules:
             word for _, p, o in facts for word in keys_of(plain_value(p, o) + qualified(o))
         )
         self._amounts = Amounts(facts)
+        stated = stated_pronouns(facts)
+        self._misgendering = lexicon.GENDERED - stated if stated else frozenset()
         self.known.update(["us"] * ("usd" in self.known))  # as in US$5
         for name in self.names:
             self.known.update(word for alias in name.aliases for word in alias)
@@ -101,6 +105,11 @@ class NameRules:
             for s, p, o in self.facts
             if s in missing or (o in missing and not _is_implied(p, o, said, stems))
         ]
+        strange += [
+            {"kind": "unsupported", **_span(text, word, word), "probability": 1.0}
+            for word in words
+            if word.key in self._misgendering and word.key not in self.known
+        ]
         return omissions + list(self._repetitions(text, words, mentions)) + strange + misstated
 
     def _repetitions(
@@ -134,7 +143,7 @@ class NameRules:
                 continue
             if not (is_number(key) or text[word.start].isupper()):
                 continue
-            if key in lexicon.KINDS or self._relatives.of(key):
+            if (key in lexicon.KINDS and key not in _SCHEMES) or self._relatives.of(key):
                 continue
             if not is_number(key) and (right := meant(key)):
                 name = self._name_words[right]

@@ -1,6 +1,6 @@
 """What a checker says of one text."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from g2t_fairseq.core.graph import Graph
@@ -35,6 +35,16 @@ class Verdict(NamedTuple):
         others = sum(found["kind"] in ("repetition", "addition", "spelling") for found in findings)
         claims = len(stated) + max(others, says_more)
         return cls(findings, sum(stated) / claims if claims else 1.0, stated, says_more)
+
+    def without(self, kinds: Collection[str]) -> "Verdict":
+        """Less the findings of these kinds, which then cost no faithfulness either."""
+        if not kinds:
+            return self
+        kept = [found for found in self.findings if found["kind"] not in kinds]
+        excused = sum("span" not in found for found in self.findings if found not in kept)
+        says_more = self.says_more * ("unsupported" not in kinds)
+        rated = Verdict.of(kept, sorted(self.stated)[excused:], says_more)
+        return self._replace(findings=kept, faithfulness=rated.faithfulness)
 
 
 UNREAD = Verdict([], None)

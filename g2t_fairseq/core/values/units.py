@@ -1,6 +1,7 @@
 """Units and currencies, in the ways that they are written."""
 
 import unicodedata
+from decimal import Decimal
 from functools import cache
 from typing import NamedTuple
 
@@ -35,6 +36,14 @@ _CURRENCIES = {
     **dict.fromkeys(("CAD", "AUD", "NZD", "SGD", "HKD", "MXN"), "$ dollar"),
     **dict.fromkeys(("SEK", "NOK", "DKK", "PLN", "CZK", "HUF", "BRL", "ZAR", "KRW", "RUB"), ""),
 }
+# How many of a kind's base unit each is.
+_SIZES = """mm:.001 cm:.01 m:1 km:1000 in:.0254 ft:.3048 yd:.9144 mi:1609.344 nm:1e-9 µm:1e-6
+m2:1 km2:1e6 sq_ft:.09290304 sq_mi:2589988.11 ha:1e4 acre:4046.8564 mg:.001 g:1 kg:1000 t:1e6
+lb:453.59237 oz:28.349523 ml:.001 l:1 m3:1000 cc:.001 ms:.001 s:1 min:60 h:3600 day:86400
+week:604800 month:2629800 year:31557600 km/h:1 mph:1.609344 m/s:3.6 knot:1.852 W:1 kW:1e3 MW:1e6
+GW:1e9 hp:745.7 kWh:1 MWh:1e3 GWh:1e6 kcal:.00116222 kJ:.00027778 kB:1e3 MB:1e6 GB:1e9 TB:1e12
+Hz:1 kHz:1e3 MHz:1e6 GHz:1e9 kPa:1 MPa:1e3 psi:6.894757"""
+_SIZE_OF = dict(pair.replace("_", " ").split(":") for pair in _SIZES.split())
 
 
 class Unit(NamedTuple):
@@ -80,6 +89,19 @@ def _folded() -> dict[str, list[Unit]]:
 def units_in_header(word: str) -> list[Unit]:
     """A header may have a single letter in either case, and C for °C."""
     return units_of(word) or units_of(word.swapcase()) or units_of(f"°{word.upper()}")
+
+
+def converted(amount: Decimal, given: str, wanted: str) -> Decimal | None:
+    """The amount in another unit of its kind, or None if there is no such conversion."""
+    for one, other in ((a, b) for a in units_of(given) for b in units_of(wanted)):
+        symbols = one.symbol, other.symbol
+        if symbols == ("°C", "°F"):
+            return amount * 9 / 5 + 32
+        if symbols == ("°F", "°C"):
+            return (amount - 32) * 5 / 9
+        if one.measures == other.measures and _SIZE_OF.keys() >= {*symbols}:
+            return amount * Decimal(_SIZE_OF[one.symbol]) / Decimal(_SIZE_OF[other.symbol])
+    return None
 
 
 def is_currency(spelling: str) -> bool:

@@ -2,13 +2,16 @@
 
 import json
 import shutil
+from collections.abc import Iterator
 from functools import cache, lru_cache, partial
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import onnxruntime
 
+from g2t_fairseq.core.text import SENTENCE_GAP
 from g2t_fairseq.core.threads import thread_count
 from g2t_fairseq.faithfulness.learned.layout import inputs_of, row_of
 from g2t_fairseq.storage.cache import cached, damaged, filled, sha256_of
@@ -16,6 +19,8 @@ from g2t_fairseq.storage.hub import read_tokenizer
 from g2t_fairseq.storage.shipped import CHECKER
 
 _NEIGHBOUR = 0.25  # of the worst token's probability, from which one beside it is marked too
+Span = tuple[int, int]
+_FURTHER = 0.3  # the probability from which a sentence gets one more span
 
 
 class Question(NamedTuple):
@@ -30,8 +35,8 @@ class Answer(NamedTuple):
     """What the network makes of a question."""
 
     stated: list[float]  # for each claim, the probability that the text states it
-    says_more: float  # the probability that the text says something else too
-    span: tuple[int, int]  # where that is likeliest
+    # Words that may say something else, each with that probability; one at least for each sentence.
+    spans: list[tuple[Span, float]]
 
 
 class Reader:
@@ -64,9 +69,14 @@ class Reader:
             # A token's span may hold the space before it.
             if any(first <= start + 1 and end <= last for first, last in question.unjudged):
                 logits[at] = -np.inf
-        says_more = _sigmoid(np.logaddexp.reduce(logits))
-        span = _worst(_sigmoid(logits).tolist(), row.spans)
-        return Answer(_sigmoid(stated[row.claims]).tolist(), float(says_more), span)
+        gaps = [gap.start() for gap in SENTENCE_GAP.finditer(question.text)]
+        cuts = np.searchsorted([start for start, _ in row.spans], gaps).tolist()
+        spans = [
+            ((row.spans[start + first][0], row.spans[start + last][1]), probability)
+            for start, end in pairwise([0, *cuts, len(logits)])
+            for first, last, probability in _runs(logits[start:end])
+        ]
+        return Answer(_sigmoid(stated[row.claims]).tolist(), spans)
 
 
 @cache
@@ -88,12 +98,21 @@ def _sigmoid(logits: np.ndarray) -> np.ndarray:
     return np.exp(-np.logaddexp(0, -logits))
 
 
-def _worst(probabilities: list[float], spans: list[tuple[int, int]]) -> tuple[int, int]:
-    if not spans:
-        return 0, 0
-    first = last = probabilities.index(peak := max(probabilities))
-    while first and probabilities[first - 1] >= _NEIGHBOUR * peak:
-        first -= 1
-    while last + 1 < len(spans) and probabilities[last + 1] >= _NEIGHBOUR * peak:
-        last += 1
-    return spans[first][0], spans[last][1]
+def _runs(logits: np.ndarray) -> Iterator[tuple[int, int, float]]:
+    """The first and last token of each doubted run in a sentence, the worst first. That one bears
+    the doubt of the whole sentence, which the network may have spread thinly."""
+    left, probabilities = logits.copy(), _sigmoid(logits)
+    while len(left):
+        first = last = int(left.argmax())
+        least, is_first = _NEIGHBOUR * probabilities[first], bool((left == logits).all())
+        while first and probabilities[first - 1] >= least and left[first - 1] > -np.inf:
+            first -= 1
+        while (
+            last + 1 < len(left) and probabilities[last + 1] >= least and left[last + 1] > -np.inf
+        ):
+            last += 1
+        doubt = float(_sigmoid(np.logaddexp.reduce(left if is_first else left[first : last + 1])))
+        if not doubt or (doubt < _FURTHER and not is_first):
+            return
+        yield first, last, doubt
+        left[first : last + 1] = -np.inf
