@@ -55,7 +55,7 @@ def record_routes(
         texts = await workers.while_wanted(request, batcher.describe(record.triples, settings))
         graph = Graph.of_record(record)
         warnings += models.warnings.about([predicate for _, predicate, _ in graph.facts])
-        if not describer.is_guarded(settings.strategy):
+        if not describer.is_guarded(settings.strategy) and texts[0].faithfulness != 1:
             ((best,),) = replace(describer.checker, name="rules")([graph], [[texts[0].text]])
             omitted = (found["triple"] for found in best.findings if found["kind"] == "omission")
             warnings += [f"the best description omits {' | '.join(fact)}" for fact in omitted]

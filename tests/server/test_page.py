@@ -175,6 +175,16 @@ def test_a_text_of_ones_own_is_checked_against_a_row_far_down(ruled):
     shows(page, "#own-findings", "The checker found nothing. It misses errors")
 
 
+def test_signing_off_rows_makes_the_next_page_skip_none(page):
+    page.evaluate(DROP, ["inns.csv", "name,town\nAsh,Tarn\n" + ",Tarn\n" * 12])
+    press(page, "3. Texts")
+    shows(page, "#review .pager", "1–10 of 12")
+    for at in range(3):
+        page.get_by_label("Sign off").nth(at).check()
+    page.locator("#review").get_by_role("button", name="Next").click()
+    expect(page.locator("#review article h3")).to_have_text(["line 13", "line 14"])
+
+
 def test_a_wording_is_loaded(page, tmp_path):
     (file := tmp_path / "w.txt").write_bytes("town | {subject} is à {object}\r\n".encode("cp1252"))
     page.evaluate(DROP, ["inns.csv", INNS])

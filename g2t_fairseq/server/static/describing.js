@@ -58,7 +58,7 @@ const run = latest(async (signal) => {
       return tell("described", { isOver: true });
     }
     if (done) bar.value = done / total;
-    status.textContent = soFar() + timeLeft((Date.now() - began) / 1000, done / total);
+    status.textContent = !done && model !== "patterns" ? "A model can take a minute for its first rows…" : soFar() + timeLeft((Date.now() - began) / 1000, done / total);
     if (isFirst) tell("described", {});
   }
   throw new Error("The server stopped answering.");

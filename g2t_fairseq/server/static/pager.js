@@ -1,7 +1,8 @@
 // A list of rows with a search field and pages. `load` is called when other rows are wanted.
 import { number } from "./state.js";
 
-export function pager(container, count, load) {
+// `gone` tells how many of the rows on show have left the list since, as by being signed off.
+export function pager(container, count, load, gone = () => 0) {
   const search = container.querySelector("[type=search]"), place = html("span", { role: "status" });
   const [back, forward] = ["Previous", "Next"].map((text) => html("button", {}, text));
   const list = container.querySelector(".list");
@@ -11,9 +12,10 @@ export function pager(container, count, load) {
     start = 0;
     load.soon(200);
   };
-  for (const [button, step] of [[back, -count], [forward, count]]) {
+  for (const [button, step] of [[back, () => -count], [forward, async () => count - (await gone())]]) {
     button.onclick = async () => {
-      start = Math.max(start + step, 0);
+      const rows = await step();
+      start = Math.max(start + rows, 0);
       await load.now();
       list.querySelector("article")?.focus();
     };

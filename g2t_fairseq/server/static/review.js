@@ -14,7 +14,10 @@ const SHOWN = {
 };
 const show = byId("show"), list = byId("review").querySelector(".list");
 
+let loaded = 0, now = 0; // the rows of the chosen kind
+
 function count(counts) {
+  now = counts[show.value];
   for (const choice of show.options) choice.textContent = `${SHOWN[choice.value][0]} (${number(counts[choice.value])})`;
 }
 
@@ -30,11 +33,12 @@ const load = latest(async (signal, isOver) => {
     answer = await fetched();
   }
   count(answer.counts);
+  loaded = now;
   const cards = answer.rows.map((row) => card(row, count));
   rows.show(cards.map(({ node }) => node), answer.found, SHOWN[show.value][1]);
   for (const { start } of cards) start();
 }, (message) => (byId("run-error").textContent = message));
-const rows = pager(byId("review"), 10, load);
+const rows = pager(byId("review"), 10, load, () => saved().then(() => Math.max(loaded - now, 0)));
 let isChosen = false; // or else the page shows what most needs reading
 
 show.append(...Object.entries(SHOWN).map(([value, [name]]) => option(value, name)));

@@ -39,6 +39,7 @@ const start = latest(async (signal) => {
 const draft = latest(async (signal, model) => {
   status.textContent = "Drafting… A model can take a minute, and typing stops it.";
   replace((await ask("draft", { model }, signal)).wording, true);
+  status.textContent = model === "patterns" ? "This is a new draft." : `This is a new draft, with the sentences of ${model} that could be used.`;
 }, (message) => (status.textContent = message));
 
 // Notepad and spreadsheets do not always save UTF-8.
