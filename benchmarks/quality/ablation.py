@@ -8,7 +8,6 @@ import argparse
 from collections import Counter
 from contextlib import nullcontext
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 from typing import Any
 from unittest import mock
@@ -18,7 +17,6 @@ from g2t_fairseq import Describer, read_graphs, score
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.record import to_json
 from g2t_fairseq.describing import guard, loop
-from g2t_fairseq.faithfulness.learned.reader import Question, shipped_reader
 from g2t_fairseq.planning.plans import Opening, Plan
 
 
@@ -43,11 +41,8 @@ def variants(describer: Describer, n: int) -> dict[str, Any]:
 
 
 def remember(describer: Describer, counts: Counter[str]) -> None:
-    """Make the writer and the checker answer from memory where they can."""
-    reader, write, texts = shipped_reader(), describer.writer.write, {}
-    answer = reader.answer
-    answers = cache(lambda *parts: answer(Question(*parts)))
-    reader.answer = lambda q: answers(q.text, tuple(q.claims), tuple(q.unjudged))
+    """Make the writer answer from memory where it can."""
+    write, texts = describer.writer.write, {}
 
     def remembered(requests: list[list[Plan]], settings: Any) -> Any:
         counts["written"] += sum(len(plan.facts) for plans in requests for plan in plans)

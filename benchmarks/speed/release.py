@@ -56,13 +56,16 @@ def main() -> None:
         for name, found in ratios.items():
             spread = f"{median(found):.2f} ({min(found):.2f} to {max(found):.2f})"
             print(f"{name}: one graph takes {spread} times as long as importing torch and fairseq")
-        file.write_bytes(b"".join(real))
-        for name, source in sides.items():
-            cost = cost_of([*DESCRIBE, file, "-n", 1], source)
-            print(
-                f"{name}: {len(real)} real graphs, {cost.core_seconds / len(real):.2f} core-seconds"
-                f" each, {len(real) / cost.seconds:.2f} a second, at most {cost.gigabytes:.2f} GB"
-            )
+        everyday = EVERYDAY.read_bytes().splitlines(True)[:: args.every]
+        for kind, graphs, n in (("real", real, 1), ("everyday", everyday, 3)):
+            file.write_bytes(b"".join(graphs))
+            costs = {name: cost_of([*DESCRIBE, file, "-n", n], at) for name, at in sides.items()}
+            for name, cost in costs.items():
+                print(
+                    f"{name}: {len(graphs)} {kind} graphs, {cost.core_seconds / len(graphs):.2f}"
+                    f" core-seconds each, {len(graphs) / cost.seconds:.2f} a second,"
+                    f" at most {cost.gigabytes:.2f} GB"
+                )
 
 
 if __name__ == "__main__":

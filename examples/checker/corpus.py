@@ -27,8 +27,9 @@ WRITTEN = HERE.parent / "prose" / "data"
 LABELLED = {
     1: {"errors": 1, "edits": 1},
     2: {"later_errors": 1, "later_edits": 1, "errors": 0.55, "edits": 0.35},
+    3: {"chatty": 1, "later_errors": 0.3, "later_edits": 0.3, "errors": 0.2, "edits": 0.15},
 }
-VARIED = {1: (1, 0.45, 0.5), 2: (0.1, 0.15, 0.1)}
+VARIED = {1: (1, 0.45, 0.5, 0), 2: (0.1, 0.15, 0.1, 0), 3: (0.06, 0.02, 0.05, 0.16)}
 Example = dict[str, Any]
 Span = tuple[int, int]
 
@@ -55,9 +56,12 @@ def sentence_around(text: str, span: Span) -> Span:
 
 
 def labelled(record: Record) -> Example:
-    """A text whose faults a model has labelled. The rest of a false sentence is in doubt."""
+    """A text whose faults a model has labelled. The rest of a false sentence is in doubt, unless
+    all its `spans` were marked."""
     (text,), unstated = record.descriptions, record.get("unstated")
     facts = [(fact, at not in unstated) for at, fact in enumerate(named(record.triples))]
+    if record.get("spans") is not None:
+        return example(text, facts, record.get("spans"))
     spans = [(text.index(words), text.index(words) + len(words)) for words in record.get("false")]
     return example(text, facts, spans, [sentence_around(text, span) for span in spans])
 
@@ -92,14 +96,19 @@ def examples(stage: int, rel2text: Path, random: Random) -> Iterator[Example]:
             yield from [labelled(record)] * (
                 2 if is_false and "errors" in name and share == 1 else 1
             )
-    paths = WRITTEN / "train.jsonl", WRITTEN / "planned.jsonl.gz", rel2text
+    paths = (
+        WRITTEN / "train.jsonl",
+        WRITTEN / "planned.jsonl.gz",
+        rel2text,
+        WRITTEN / "real.jsonl.gz",
+    )
     shares = dict(zip(paths, VARIED[stage], strict=True))
-    corpora = {path: list(read_graphs(path)) for path in shares}
+    corpora = {path: list(read_graphs(path)) for path in shares if shares[path]}
     facts = (fact for corpus in corpora.values() for r in corpus for fact in named(r.triples))
     corrupter = Corrupter(facts, random)
-    for path, share in shares.items():
-        pairs = [(named(r.triples), text) for r in corpora[path] for text in r.references]
-        for graph, text in random.sample(pairs, round(share * len(pairs))):
+    for path, corpus in corpora.items():
+        pairs = [(named(r.triples), text) for r in corpus for text in r.references]
+        for graph, text in random.sample(pairs, round(shares[path] * len(pairs))):
             yield varied(graph, text, corrupter, random)
 
 

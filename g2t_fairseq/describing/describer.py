@@ -1,12 +1,10 @@
 """Describing graphs from Python: load once, describe many."""
 
-import hashlib
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
 from functools import partial
 from itertools import chain, islice, tee, zip_longest
-from pathlib import Path
 from typing import Any
 
 from g2t_fairseq.core.errors import InputError
@@ -27,13 +25,9 @@ from g2t_fairseq.faithfulness.verdict import rounded
 from g2t_fairseq.graphs.entities.selection import CHOICES
 from g2t_fairseq.models.texts import Text
 from g2t_fairseq.storage.shipped import (
-    CHAT,
-    DEFAULT,
     PATTERNS,
     SHIPPED,
     FilePath,
-    label_of,
-    model_file,
 )
 from g2t_fairseq.wording.file import read_wording
 from g2t_fairseq.wording.formats import checked_locale
@@ -42,10 +36,8 @@ from g2t_fairseq.wording.implied import needed
 from g2t_fairseq.wording.patterns import text_of, told
 from g2t_fairseq.wording.phrasebook import Phrasebook
 from g2t_fairseq.wording.rewording import for_model, is_fixed, parted
-from g2t_fairseq.writers.chat.endpoint import Endpoint
 from g2t_fairseq.writers.chat.writer import Chat
-from g2t_fairseq.writers.choice import writer_for
-from g2t_fairseq.writers.writer import Writer
+from g2t_fairseq.writers.choice import Wanted, chosen
 
 Triples = Sequence[Sequence[str]]
 Progress = Callable[[int], object]
@@ -68,37 +60,29 @@ class Describer:
         checker: str | None = None,
         wording: FilePath | Phrasebook | None = None,
         lang: str | None = None,
-        **chat: Any,
+        endpoint: str | None = None,
+        instruction: str = "",
+        jobs: int = ChatOptions.jobs,
+        timeout: float = ChatOptions.timeout,
     ) -> None:
         names = [models] if isinstance(models, str | os.PathLike) else list(models)
         phrasebook = read_wording(wording)
+        chat = ChatOptions(endpoint, instruction, jobs, timeout)
         self._options: dict[str, Any] = {
             "device": device,
             "checker": checker,
             "wording": phrasebook,
             "lang": lang,
-            **chat,
+            **asdict(chat),
         }
         self.asked_checker = Checker(checker or "model", phrasebook)  # as `g2t check` would be
-        self.is_patterns = PATTERNS in names
-        self.files: list[Path] = []
-        self.endpoint: Endpoint | None = None
-        self._name = next((str(name) for name in names if str(name).startswith(CHAT)), "")
-        if (self._name or self.is_patterns) and len(names) > 1:
-            raise InputError(f"{self._name or PATTERNS} cannot be part of an ensemble")
-        if (options := ChatOptions(**chat)) != ChatOptions() and not self._name:
-            raise InputError(
-                "--endpoint, --instruction, --jobs and --timeout need --model chat:NAME"
-            )
+        self._names = list(map(os.fspath, names))
+        self.is_patterns = PATTERNS in self._names
+        self.writer, self._label, self.files = chosen(Wanted(self._names, device, chat))
+        self.endpoint = self.writer.endpoint if isinstance(self.writer, Chat) else None
         if self.is_patterns:
             self._use_patterns(phrasebook, lang)
             return
-        if self._name:
-            self._use_chat(options)
-        else:
-            self.files = [model_file(name) for name in names] or [SHIPPED[DEFAULT]]
-            self.writer: Writer = writer_for(self.files, device)
-            self._label: str = "+".join(map(label_of, self.files))
         is_asked, policy = checker or phrasebook, self.writer.policy
         if lang and lang.lower() != self.writer.language:
             raise InputError(
@@ -111,32 +95,22 @@ class Describer:
             raise InputError("--checker and --wording need a model that writes English")
         name = checker or ("model" if policy else "rules")
         self.checker = Checker(name, phrasebook, self.writer.language)
-        self._policy = (policy or Policy()) if policy or is_asked else None
+        self._policy: Policy | None = (policy or Policy()) if policy or is_asked else None
         if self.is_guarded(Settings.strategy):
             self.checker.load()
-
-    def _use_chat(self, options: ChatOptions) -> None:
-        if self._name == CHAT:
-            raise InputError(f"{CHAT} needs a model's name after it, as in {CHAT}llama3.2")
-        self.writer = chat = Chat(self._name.removeprefix(CHAT), options)
-        style = hashlib.sha256(ascii(options.instruction).encode()).hexdigest()[:8]
-        self.endpoint, self._label = (
-            chat.endpoint,
-            self._name + f"@{style}" * bool(options.instruction),
-        )
 
     def _use_patterns(self, book: Phrasebook, lang: str | None) -> None:
         language = language_code(lang or ENGLISH)
         if language != ENGLISH and not book.lines:
             raise InputError(f"--lang {lang} needs a --wording in that language")
-        self.writer, self._label, self._policy = Writer(), PATTERNS, Policy()
+        self._policy = Policy()
         self.checker = Checker("rules", replace(book, locale=checked_locale(lang)), language)
 
     def __reduce__(self) -> tuple[Callable[..., "Describer"], tuple[object, ...]]:
         """A pickle names the models and holds no weights, so it loads them again where it lands."""
         shipped = {file: name for name, file in SHIPPED.items()}
         names = [shipped.get(file, file.absolute()) for file in self.files]
-        return partial(type(self), **self._options), (names or [self._name or PATTERNS],)
+        return partial(type(self), **self._options), (names or self._names,)
 
     def is_guarded(self, strategy: str) -> bool:
         """Whether each of its texts has passed the checker, or is plain."""

@@ -64,7 +64,7 @@ FORMATS = {
 }
 
 
-def _detect(source: Source, lines: Iterator[str]) -> tuple[str, Iterable[str]]:
+def detected_format(source: Source, lines: Iterator[str]) -> tuple[str, Iterable[str]]:
     """The format's name, and the file's lines again from the first."""
     by_suffix = [name for name, known in FORMATS.items() if suffix_of(source) in known.suffixes]
     if suffix_of(source) in _BINARY:
@@ -91,11 +91,11 @@ def records_in(lines: Iterable[str], reading: Reading) -> Iterator[Record]:
     """The records in the lines of a file, or of a text that is read as if it were that file."""
     name = reading.input_format
     if not name:
-        name, lines = _detect(reading.source, iter(lines))
+        name, lines = detected_format(reading.source, iter(lines))
     elif name not in FORMATS:
         raise InputError(f"no input format {name}; there are {', '.join(FORMATS)}")
     elif name == "rdf":  # which means any of its syntaxes
-        syntax, lines = _detect("", iter(lines))
+        syntax, lines = detected_format("", iter(lines))
         name = syntax if syntax in ("json", "rdfxml") else name
     yield from reading.finished(FORMATS[name].read(lines, reading))
 

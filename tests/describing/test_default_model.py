@@ -9,6 +9,7 @@ from support import ROOT, assert_refused, g2t, read_records, run, write_records
 
 from g2t_fairseq import Describer, export, read_graphs
 from g2t_fairseq.core.graph import Graph
+from g2t_fairseq.core.record import Record
 from g2t_fairseq.core.settings import Settings
 from g2t_fairseq.decoding.strategies import generate
 from g2t_fairseq.storage.shipped import SHIPPED
@@ -82,6 +83,29 @@ def test_each_text_has_passed_the_check_or_is_plain(tmp_path):
     assert easy["plain"] == [False] * 3
     assert min(easy["faithfulness"] + hard["faithfulness"]) > 0.8
     assert g2t("check", tmp_path / "b.jsonl", "--strict").returncode == 0
+
+
+def test_it_guesses_at_no_header_and_names_its_subject_once(describer):
+    facts = {"height": "114", "year": "1963", "MajAx": "7.5", "iata": "1L1", "serial_id": "ab_1"}
+    facts |= {"latitude": "40.9", "longitude": "-109.4", "country": "NOR", "country_long": "Norway"}
+    for text in describer.describe([["Flaming Gorge", *fact] for fact in facts.items()], n=2):
+        assert re.search(r"height of 114(?:[.,]| and)", text), text
+        assert "maj ax is 7.5" in text and "IATA code 1L1" in text and "ab_1" in text
+        assert text.endswith("It lies at latitude 40.9 and longitude -109.4.")
+        assert (text.lower().count("gorge"), "NOR" in text) == (1, False)
+        assert not re.search("built|founded|released|opened", text)
+
+
+def test_it_words_qualifiers_itself(describer):
+    team = {"qualifiers": {"from": "1994", "until": "2001"}}
+    triples = [
+        ["Teo Marr", "member of sports team", "FC Brenn"],
+        ["Teo Marr", "birthPlace", "Oslo"],
+    ]
+    record = Record({"triples": triples, "value_details": [team, None]})
+    ((found,),) = describer.describe_checked([record.triples], 1)
+    assert re.search("(?:played for|was a member of) FC Brenn from 1994 to 2001", found.text)
+    assert not found.plain
 
 
 def test_a_wording_reaches_every_text_and_survives_a_pickle(tmp_path):

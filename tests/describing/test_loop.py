@@ -24,7 +24,7 @@ class Scripted(Writer):
 
 
 def describer_of(writer):
-    with mock.patch.object(choice, "WRITERS", [lambda *_: writer]):
+    with mock.patch.object(choice, "WRITERS", [lambda _: choice.Chosen(writer, "stub")]):
         return Describer(checker="rules")
 
 

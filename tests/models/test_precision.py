@@ -41,6 +41,23 @@ def test_auto_takes_bf16_only_where_it_is_faster(monkeypatch, flags, rounds):
         assert functional.linear(torch.ones(1, 1), weight).item() == (256 if rounds else 257)
 
 
+@pytest.mark.parametrize("is_frozen", [True, False])
+def test_int8_rounds_only_a_frozen_layer_and_not_by_much(is_frozen):
+    torch.manual_seed(0)
+    x, gradient = torch.randn(3, 7, 64, requires_grad=True), torch.randn(3, 7, 32)
+    weight = (torch.randn(32, 64) * torch.logspace(-2, 1, 32)[:, None]).requires_grad_(
+        not is_frozen
+    )
+    with autocast("int8", weight):
+        found = functional.linear(x, weight)
+    right = x @ weight.T, gradient @ weight
+    for rounded, exact in zip(
+        (found, *torch.autograd.grad(found, x, gradient)), right, strict=True
+    ):
+        error = ((rounded - exact).norm() / exact.norm()).item()
+        assert 1e-4 < error < 0.03 if is_frozen else error < 1e-5
+
+
 class Bf16Products(TorchDispatchMode):
     def __init__(self):
         super().__init__()

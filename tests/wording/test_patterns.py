@@ -218,3 +218,26 @@ def test_the_most_used_properties_of_wikidata_have_wordings():
     (file,) = (DATA / "real" / "vocabularies").glob("wikidata*")
     labels = [line.split("\t")[1] for line in file.read_text("utf-8").splitlines()[1:501]]
     assert [label for label in labels if predicate_name(label).lower() not in wordings()] == []
+
+
+@pytest.mark.parametrize(
+    ("facts", "text"),
+    [
+        ("discoveryyear | 2007", "A was discovered in 2007."),
+        ("avg_rent | 900", "A has an average rent of 900."),
+        ("fuel1 | Oil; fuel2 | Gas", "The fuel of A is oil, and its second fuel is gas."),
+        ("week1 | Rest", "The week 1 of A is Rest."),
+        ("city | Cebu; country | PHL; country_long | Philippines", "A is in Cebu, Philippines."),
+        ("latitude | 3; country | Philippines", "A is in the Philippines and has a latitude of 3."),
+        ("birthYear | 1884; birthDate | 1884-04-19", "A was born on 19 April 1884."),
+        ("credit | Purchased 1982", "The credit of A is “Purchased 1982”."),
+        ("lockers | 0", "A has no lockers."),
+        ("id | 7; system_id | oslo_bikes", "A has the ID 7 and the system ID oslo_bikes."),
+    ],
+)
+def test_headers_and_cells_as_owners_write_them(facts, text):
+    assert text_of(EMPTY, facts_of(facts)) == text
+
+
+def test_a_year_that_differs_from_its_date_is_said():
+    assert "1885" in text_of(EMPTY, facts_of("birthYear | 1885; birthDate | 1884-04-19"))

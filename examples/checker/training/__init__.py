@@ -16,7 +16,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, softplus
 
 import g2t_fairseq.optim.trapezoid  # noqa: F401
 from g2t_fairseq.faithfulness.learned.layout import Row, inputs_of, row_of
-from g2t_fairseq.faithfulness.learned.network import Entailer, Network
+from g2t_fairseq.faithfulness.learned.network import Entailer, Network, trained
 
 SUPPORTED, UNSUPPORTED, UNKNOWN = 0, 1, 2  # a token's labels
 _EACH_TOKEN = 0.2  # the weight of marking all of an unsupported span, and not only one token
@@ -79,6 +79,7 @@ class Checking(LegacyFairseqTask):
         parser.add_argument("data")
         parser.add_argument("--backbone", default="cross-encoder/nli-deberta-v3-xsmall")
         parser.add_argument("--adapter-rank", type=int, default=32)
+        parser.add_argument("--start", help="exported weights to go on from")
 
     def load_dataset(self, split: str, **_: Any) -> None:
         path = Path(self.args.data) / f"{split}.jsonl"
@@ -95,6 +96,8 @@ class Checker(BaseFairseqModel):
 
     @classmethod
     def build_model(cls, args: Namespace, task: Checking) -> "Checker":
+        if args.start:
+            return cls(trained(Path(args.start)))
         return cls(Network(Entailer(args.backbone), args.adapter_rank))
 
     def forward(self, batch: Any) -> Any:

@@ -15,7 +15,7 @@ from g2t_fairseq.core.names import predicate_name
 from g2t_fairseq.core.record import Record, Triple
 from g2t_fairseq.core.values.columns import Column, value_of
 from g2t_fairseq.core.values.value import Value
-from g2t_fairseq.graphs.readers import _detect, records_of
+from g2t_fairseq.graphs.readers import detected_format, records_of
 from g2t_fairseq.graphs.reading import Reading
 from g2t_fairseq.server.files.options import How
 from g2t_fairseq.server.work import step
@@ -149,4 +149,4 @@ def format_of(upload: Upload, how: How, is_table: bool) -> str:
         return how.input_format or "rows"
     if suffix_of(upload) in (*_WORKBOOKS, ".parquet"):
         return "table"
-    return _detect(upload, read_lines(upload, how.encoding or ENCODING))[0]
+    return detected_format(upload, read_lines(upload, how.encoding or ENCODING))[0]

@@ -110,7 +110,8 @@ def test_pronouns_are_banned_unless_a_fact_or_a_name_has_them(codec):
 
     assert {"He", "She", "his"} <= banned(*ADA)
     assert "She" not in banned(("Ada", "wrote", "She Walks"))
-    assert not banned(*ADA, ("Ada Lovelace", "gender", "female"))
+    of_a_woman = banned(*ADA, ("Ada Lovelace", "gender", "female"))
+    assert "He" in of_a_woman and "She" not in of_a_woman
 
 
 NODES = st.sampled_from("abcdefghijkl")
