@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
 from functools import partial
 from itertools import chain, islice, tee, zip_longest
-from typing import Any
+from typing import Any, NamedTuple
 
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.graph import Graph
@@ -19,7 +19,7 @@ from g2t_fairseq.describing.description import Description
 from g2t_fairseq.describing.draft import Draft
 from g2t_fairseq.describing.given import graphs_in
 from g2t_fairseq.describing.guard import Guard
-from g2t_fairseq.describing.loop import described, settled
+from g2t_fairseq.describing.loop import Job, by_patterns, described, settled
 from g2t_fairseq.faithfulness.checker import Checker
 from g2t_fairseq.faithfulness.verdict import rounded
 from g2t_fairseq.graphs.entities.selection import CHOICES
@@ -35,13 +35,20 @@ from g2t_fairseq.wording.forms import form_of
 from g2t_fairseq.wording.implied import needed
 from g2t_fairseq.wording.patterns import text_of, told
 from g2t_fairseq.wording.phrasebook import Phrasebook
-from g2t_fairseq.wording.rewording import for_model, is_fixed, parted
+from g2t_fairseq.wording.rewording import for_model, parted
 from g2t_fairseq.writers.chat.writer import Chat
 from g2t_fairseq.writers.choice import Wanted, chosen
 
 Triples = Sequence[Sequence[str]]
 Progress = Callable[[int], object]
 GRAPHS_AT_ONCE = 128  # under the paper's strategies, which are seeded batch by batch
+
+
+class Piece(NamedTuple):
+    """Facts that are written at once."""
+
+    graph: Graph
+    is_fixed: bool  # by the pattern writer
 
 
 class Describer:
@@ -204,7 +211,7 @@ class Describer:
 
     def _meant_plain(self, graph: Graph) -> int:
         """How many facts are the pattern writer's by design, and so no fall-back: those of the
-        user's sentences, and codes and addresses under a header that can be read."""
+        user's sentences, and all others under a header that can be read."""
         book = self.checker.phrasebook
         own, _, opaque = parted(book, graph.facts)
         worded = (
@@ -212,27 +219,28 @@ class Describer:
         )
         return len(for_model(book, Graph((*own.facts, *worded))).facts)
 
-    def _split(self, graph: Graph) -> list[list[Graph]]:
+    def _split(self, graph: Graph) -> list[list[Piece]]:
         """The user's whole sentences come first, and what the model cannot word last."""
         own, usual, opaque = parted(self.checker.phrasebook, graph.facts)
-        paragraphs = self.writer.split(usual) if usual.facts else [[]]
-        paragraphs[0][:0] = [own] * bool(own.facts)
-        paragraphs[-1] += [opaque] * bool(opaque.facts)
+        written = self.writer.split(usual) if usual.facts else [[]]
+        paragraphs = [[Piece(each, False) for each in paragraph] for paragraph in written]
+        paragraphs[0][:0] = [Piece(own, True)] * bool(own.facts)
+        paragraphs[-1] += [Piece(opaque, True)] * bool(opaque.facts)
         return paragraphs
 
     def _guarded(
         self, graphs: Iterable[Graph], settings: Settings, progress: Progress
     ) -> Iterator[list[Description]]:
         policy, writer = self._policy or Policy(), self.writer
+
+        def job(piece: Piece) -> tuple[Job, int]:
+            guard, size = Guard(piece.graph, self.checker, policy), len(piece.graph.facts)
+            if piece.is_fixed:
+                return by_patterns(guard, settings), size
+            return described(guard, writer.plans, settings), size
+
         behind, ahead = tee((graph, self._split(graph)) for graph in graphs)
-        jobs = (
-            (
-                described(Guard(piece, self.checker, policy), writer.plans, settings),
-                len(piece.facts),
-            )
-            for _, paragraphs in ahead
-            for piece in chain(*paragraphs)
-        )
+        jobs = (job(piece) for _, paragraphs in ahead for piece in chain(*paragraphs))
         sets = results(jobs, partial(writer.write, settings=settings), writer.batch, progress)
         for graph, paragraphs in behind:
             pieces = [list(islice(sets, len(paragraph))) for paragraph in paragraphs]
@@ -256,10 +264,10 @@ class Describer:
             done += len(batch)
 
     def _in_order(
-        self, pieces: list[Graph], settings: Settings, position: int, progress: Progress
+        self, given: list[Piece], settings: Settings, position: int, progress: Progress
     ) -> Iterator[list[Text]]:
         phrasebook = self.checker.phrasebook
-        fixed = [is_fixed(phrasebook, piece) for piece in pieces]
+        pieces, fixed = [piece.graph for piece in given], [piece.is_fixed for piece in given]
         usual = [at for at in range(len(pieces)) if not fixed[at]]
         worded = [for_model(phrasebook, pieces[at]) for at in usual]
         steps, ready = self.writer.generate(worded, settings, position), dict[int, list[Text]]()

@@ -16,8 +16,8 @@ from g2t_fairseq.faithfulness.exactness import inexact_names
 from g2t_fairseq.faithfulness.verdict import Verdict, explain
 from g2t_fairseq.planning.house_style import shape_of
 from g2t_fairseq.wording.patterns import claim, said, with_pronoun
-from g2t_fairseq.wording.rewording import for_model, ignored, is_fixed, reworded
-from g2t_fairseq.wording.vocabulary import Vocabulary
+from g2t_fairseq.wording.rewording import for_model, ignored, reworded
+from g2t_fairseq.wording.vocabulary import Vocabulary, keeps_predicate
 
 Place = tuple[int, str]  # in a text, with what is wrong there
 _SURE = 0.01  # the doubt up to which a chat model may use words of its own
@@ -35,11 +35,6 @@ class Guard:
         for fact in graph.facts:
             self._originals.setdefault(self._reworded(fact), []).append(fact)
 
-    @property
-    def is_fixed(self) -> bool:
-        """Whether the pattern writer must say all of it."""
-        return is_fixed(self._phrasebook, self.graph)
-
     def checked(self, draft: Draft) -> Draft:
         """The draft with its failed sentences marked. Plain ones are true by construction."""
         if draft.plain == len(self.worded.facts):
@@ -47,10 +42,16 @@ class Guard:
         draft = self._flowing(draft)
         ((verdict,),) = self._checker([self.graph], [[draft.text]])
         verdict = self._in_house_style(draft, verdict)
-        facts, places = self._faults(draft.text, verdict)
+        doubt = max(verdict.says_more, 1 - min(verdict.stated))
+        is_strict = self.policy.is_literal or (self.policy.is_corrected and doubt > _SURE)
+        facts, places = self._faults(draft.text, verdict, is_strict)
 
         def judged(sentence: Sentence, start: int, end: int) -> Sentence:
             faults = [facts[fact] for fact in sentence.facts if fact in facts]
+            lost = (
+                f for f in sentence.facts if is_strict and not keeps_predicate(f, sentence.text)
+            )
+            faults += [f"it must use the words “{predicate}”" for _, predicate, _ in lost]
             faults += [fault for place, fault in places if start <= place < end]
             return sentence._replace(faults=tuple(dict.fromkeys(faults)) if sentence.plan else ())
 
@@ -80,9 +81,10 @@ class Guard:
             if is_plain:
                 *most, last = self.plain((f for s in run for f in s.facts), is_named)
                 run = [*most, last.followed_by(run[-1].gap)]
-            elif is_named and self.policy.is_literal:
-                text = with_pronoun(self._phrasebook, self.graph.facts, run[0].text)
-                run[0] = run[0]._replace(text=text)
+            elif self.policy.is_literal:
+                for at in range(not is_named, len(run)):
+                    text = with_pronoun(self._phrasebook, self.graph.facts, run[at].text)
+                    run[at] = run[at]._replace(text=text)
             sentences += run
         return draft._replace(sentences=tuple(sentences))
 
@@ -100,7 +102,9 @@ class Guard:
         ]
         return Verdict.of(findings, stated, verdict.says_more)._replace(suspects=verdict.suspects)
 
-    def _faults(self, text: str, verdict: Verdict) -> tuple[dict[Triple, str], list[Place]]:
+    def _faults(
+        self, text: str, verdict: Verdict, is_strict: bool
+    ) -> tuple[dict[Triple, str], list[Place]]:
         """The facts that the text may have wrong, and the places of words that may be false."""
         doubt, findings, suspects = self.policy.doubt, verdict.findings, verdict.suspects
         if self.policy.own_words is None:
@@ -108,7 +112,7 @@ class Guard:
         places = [(found["span"][0], explain(found)) for found in findings if "span" in found]
         places += [(at, "it may say more than the facts") for at, p in suspects if p > doubt]
         places += [(max(len(text) - 1, 0), "it is unfinished")] * (not is_finished(text))
-        if self.policy.is_corrected and max(verdict.says_more, 1 - min(verdict.stated)) > _SURE:
+        if is_strict and self.policy.is_corrected:
             strays = Vocabulary([*self.graph.facts, *self.worded.facts]).strays(text)
             places += [(a, f"“{text[a:b]}” does not follow from the facts") for a, b in strays]
         if self.policy.is_corrected:  # a trained model's search bars these

@@ -25,9 +25,6 @@ _POINT = 0.01  # nats a token, for each point of `coherence_weight`
 def described(guard: Guard, planner: Planner, settings: Settings) -> Job:
     """`settings.n` texts, the best first, each of which has passed the guard as it stands."""
     n, policy, facts = settings.n, guard.policy, guard.worded.facts
-    if guard.is_fixed:
-        yield []
-        return [guard.plain_draft()] * n
     plans = list(islice(cycle(planner(facts)), n * policy.drafts if n > 1 else 1))
     budget = (n * policy.budget - len(plans)) * len(facts)
     (texts,) = yield [plans]
@@ -48,6 +45,12 @@ def described(guard: Guard, planner: Planner, settings: Settings) -> Job:
     plain = guard.plain_draft()
     ranked = sorted((passed | {plain.text: plain} | passed).values(), key=lambda draft: draft.plain)
     return list(islice(cycle(ranked), n))
+
+
+def by_patterns(guard: Guard, settings: Settings) -> Job:
+    """The job for a piece that no model is given."""
+    yield []
+    return [guard.plain_draft()] * settings.n
 
 
 def _mended(

@@ -16,18 +16,24 @@ _COMMON = word_set(
 
 def in_running_text(label: str, value: Value, words: str) -> str:
     """ "Oil" is "oil" as a fuel, and a cell that is a statement of its own is quoted."""
-    if value.meaning.type not in ("name", "text") or not (
-        found := re.match(r"[A-Z][a-z]+\b", words)
-    ):
-        return words
-    first, rest = found[0].lower(), words[found.end() :]
+    first, rest = _opening(value, words)
     is_common = is_ordinary(first) and rest == rest.lower()
-    if is_common and not _COMMON.isdisjoint(re.findall("[a-z]+", label.lower())[-1:]):
+    if first and is_common and not _COMMON.isdisjoint(re.findall("[a-z]+", label.lower())[-1:]):
         return first + rest
-    following = rest.split()[0] if rest[:1] == " " else ""
-    is_verb = is_participle(first) and is_ordinary(first)
-    is_statement = is_verb and (following in FUNCTION_WORDS or following.isdigit())
-    lower = sum(word.islower() for word in words.split())
-    is_statement |= value.meaning.type == "text" and 2 * lower > len(words.split()) > 4
-    is_statement &= "“" not in words
-    return f"“{words.removesuffix('.')}”" if is_statement else words
+    return f"“{words.removesuffix('.')}”" if is_statement(value) and "“" not in words else words
+
+
+def is_statement(value: Value) -> bool:
+    """As "Purchased 1982" and a sentence are."""
+    (first, rest), words = _opening(value, value), value.split()
+    following = rest.split()[0] if rest[:1] == " " and rest.strip() else ""
+    if is_participle(first) and is_ordinary(first):
+        return following in FUNCTION_WORDS or following.isdigit()
+    is_prose = 2 * sum(map(str.islower, words)) > len(words) > 4
+    return bool(first) and value.meaning.type == "text" and is_prose
+
+
+def _opening(value: Value, words: str) -> tuple[str, str]:
+    """The first word in lower case, if only its first letter is a capital, and the rest."""
+    found = value.meaning.type in ("name", "text") and re.match(r"[A-Z][a-z]+\b", words)
+    return (found[0].lower(), words[found.end() :]) if found else ("", words)

@@ -102,7 +102,7 @@ def shown(predicate: str, value: Value, slot: Slot, locale: str) -> str:
     if meaning.type == "number":
         unit, currency = meaning.unit, meaning.currency
         if len(meaning.value) > 15 or meaning.value.endswith((".0", "0000")):
-            value = _without_noise(value)
+            value = without_noise(value)
         if unit or currency:
             is_said = slot.is_own and has_header_unit(predicate, value)
             around = (*slot.before.split()[-1:], *slot.after.split()[:1])
@@ -124,7 +124,7 @@ def shown(predicate: str, value: Value, slot: Slot, locale: str) -> str:
     return recased(words, slot.spec) if steps else words
 
 
-def _without_noise(value: Value) -> Value:
+def without_noise(value: Value) -> Value:
     """Floats leave their marks in a file: 0.30000000000000004, 2015.0 and 2.500000."""
     digits = value.meaning.value
     if _NOISE.fullmatch(digits):

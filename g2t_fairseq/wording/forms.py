@@ -40,7 +40,7 @@ _ENDED = re.compile(
     r"|closed|closing (?:date|year)|year closed|demolished"
 )
 _PLACE = re.compile(
-    r"(?:geo )?lat(?:itude)?|coordinates?(?: location)?|city|town|county|(?:street )?address.*"
+    r"(?:geo )?(?:lat(?:itude)?|longitude|lng)|coordinates?(?: location)?|city|town|county|(?:street )?address.*"
     r"|post(?:al)? ?code|zip(?: code)?|located (?:in|on) .*|elevation.*|population(?: total)?"
 )
 _NESTING = (  # places, the smallest first
@@ -187,7 +187,7 @@ def _form(
         is_shipped=bool(frame or nesting >= 0),
         is_worded=bool(shipped)
         or is_plain_english(plain_predicate(predicate, value), kind == "truth"),
-        is_detail=role is Role.DETAIL or is_coordinate,
+        is_detail=is_coordinate or Role.DETAIL in (role, role_of(explained or predicate, value)),
         words=explained,
         claim=frames[0] if explained or frames[0] == KIND else plain_frame(predicate, value, False),
         nesting=nesting,

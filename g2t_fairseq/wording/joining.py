@@ -9,7 +9,7 @@ from g2t_fairseq.english.plain import SUBJECT, listed
 from g2t_fairseq.wording.clauses import Clause
 from g2t_fairseq.wording.shipped import NOUN
 
-_PRONOUNS = {"it": ("its", "it"), "he": ("his", "him"), "she": ("her", "her")}
+PRONOUNS = {"it": ("its", "it"), "he": ("his", "him"), "she": ("her", "her")}
 _NAME = r"\{subject(?::[^{}]*)?\}"
 _VERB = re.compile(rf"({_NAME}) (?!.*\{{subject)([a-z].*)")
 _KIND = re.compile(rf"{_NAME} (?:is|was) an? \{{[^{{}}]+\}}(?: [a-z]+)?")
@@ -43,7 +43,7 @@ def sentences_of(clauses: Sequence[Clause], pronoun: str, is_named: bool) -> lis
             count = 1
     for at, sentence in enumerate(list(sentences)):
         if is_named:
-            sentences[at] = sentence._replace(text=referring(sentence.text, pronoun))
+            sentences[at] = sentence._replace(text=_referring(sentence.text, pronoun))
         is_named = bool(_MENTION.search(sentence.text))  # after any other, "it" would be unclear
     return sentences
 
@@ -130,15 +130,15 @@ def _and(first: Clause, second: Clause, pronoun: str) -> str:
     is_about_it = _VERB.fullmatch(first.text) or NOUN.fullmatch(first.text)
     if pronoun == "none" or not is_about_it or not (verb or noun):
         return ""
-    return f"{first.text}, and {referring(second.text, pronoun, is_start=False)}"
+    return f"{first.text}, and {_referring(second.text, pronoun, is_start=False)}"
 
 
-def referring(text: str, pronoun: str, is_start: bool = True) -> str:
+def _referring(text: str, pronoun: str, is_start: bool = True) -> str:
     """With a pronoun for the name, where it can mean nothing else."""
     noun = NOUN.fullmatch(text)
     if pronoun == "none":
         return f"{SUBJECT}'s {noun[1]} {noun[3]} {noun[4]}" if noun and noun[1] else text
-    owner, target = _PRONOUNS[pronoun]
+    owner, target = PRONOUNS[pronoun]
     if noun:
         text = f"{owner} {noun[1] or noun[2]} {noun[3]} {noun[4]}"
     elif rest := re.fullmatch(rf"{_NAME}(['’]s)? ([a-z].*)", text):

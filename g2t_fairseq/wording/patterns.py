@@ -11,13 +11,13 @@ from g2t_fairseq.core.names import slot_key
 from g2t_fairseq.core.record import Triple
 from g2t_fairseq.core.values.columns import value_of
 from g2t_fairseq.english.articles import indefinite, takes_the
-from g2t_fairseq.english.plain import SUBJECT, finished
+from g2t_fairseq.english.plain import finished
 from g2t_fairseq.english.running import in_running_text
 from g2t_fairseq.wording.clauses import CONDITIONS, OWN, Clause, Context, clauses_of, context_of
 from g2t_fairseq.wording.formats import Slot, conditions, is_english, joined, recased, shown
 from g2t_fairseq.wording.forms import Form, form_of
 from g2t_fairseq.wording.implied import implied
-from g2t_fairseq.wording.joining import referring, sentences_of
+from g2t_fairseq.wording.joining import PRONOUNS, sentences_of
 from g2t_fairseq.wording.phrasebook import Phrasebook
 from g2t_fairseq.wording.slots import SLOT
 
@@ -93,13 +93,11 @@ def said(
 
 def with_pronoun(book: Phrasebook, facts: Sequence[Triple], sentence: str) -> str:
     """A writer's sentence about the one subject of these facts, with no name at its start."""
-    name = re.match(
-        rf"(?:The )?{re.escape(facts[0][0])}(?=(?:['’]s)? (?:ha[sd]|[a-z]+[sd]) )", sentence
-    )
-    pronoun = context_of(book, _shape(book, facts)).pronoun
-    if not name or pronoun == "none":
+    name = rf"(?:The )?\"?{re.escape(facts[0][0])}\"?(?:(['’]s)(?= )|,?(?= [a-z]+[sd] ))"
+    found, pronoun = re.match(name, sentence), context_of(book, _shape(book, facts)).pronoun
+    if not found or pronoun == "none":
         return sentence
-    return referring(SUBJECT + sentence[name.end() :], pronoun)
+    return (PRONOUNS[pronoun][0] if found[1] else pronoun).capitalize() + sentence[found.end() :]
 
 
 def claim(book: Phrasebook, fact: Triple) -> str:

@@ -12,11 +12,12 @@ from g2t_fairseq.core.values.value import Value
 from g2t_fairseq.english.mentions import keys_of
 from g2t_fairseq.english.plain import OBJECT, SUBJECT
 from g2t_fairseq.english.values import for_copying, has_header_unit, plain_value
+from g2t_fairseq.wording.formats import without_noise
 from g2t_fairseq.wording.forms import form_of
 from g2t_fairseq.wording.patterns import clauses
 from g2t_fairseq.wording.phrasebook import Line, Phrasebook
 from g2t_fairseq.wording.slots import SLOT
-from g2t_fairseq.wording.understood import is_understood
+from g2t_fairseq.wording.understood import address_in, understood
 
 _GAP = re.compile(r"(\{subject\}|\{object\})")
 _NOUN = re.compile(
@@ -33,8 +34,8 @@ def _is_simple(line: Line) -> bool:
 
 
 def parted(book: Phrasebook, facts: Sequence[Triple]) -> tuple[Graph, Graph, Graph]:
-    """The facts of the user's whole sentences, those for a model, and those that it has not
-    learned to word. The pattern writer says the first and the last."""
+    """The facts that open a text, those for a model, and those that it has not learned to word.
+    The pattern writer says the first, which has the user's whole sentences, and the last."""
     own, said = set[Triple](), set(facts)
     if not all(map(_is_simple, book.lines)):
         found = [
@@ -42,26 +43,18 @@ def parted(book: Phrasebook, facts: Sequence[Triple]) -> tuple[Graph, Graph, Gra
         ]
         own = {fact for line, some in found if line and not _is_simple(line) for fact in some}
         said = {fact for _, some in found for fact in some}
-    rest = [fact for fact in facts if fact in said and fact not in own]
-    subjects = {fact[0] for fact in facts}
-
-    def suits_model(fact: Triple) -> bool:
-        if not book.rewords:
-            return not is_qualified(fact)
-        is_joint = fact[2] in subjects and fact[2] != fact[0]  # it links the graph's parts
-        return not book.spares or is_joint or is_understood(book, fact)
-
-    is_usual = {fact: suits_model(fact) for fact in rest}
-    return (
-        Graph(tuple(fact for fact in facts if fact in own)),
-        Graph(tuple(fact for fact in rest if is_usual[fact])),
-        Graph(tuple(fact for fact in rest if not is_usual[fact])),
+    usual = {fact for fact in said - own if book.rewords or not is_qualified(fact)}
+    if book.rewords and book.spares:
+        own |= address_in(book, facts) & usual
+        usual &= understood(book, facts) - own
+        # A model has nothing to join a lone fact to, unless grammar can only quote its header.
+        if len(usual) == 1 < len(said) and "“" not in form_of(book, *min(usual)[1:]).frame:
+            usual = set()
+    first, middle, last = (
+        Graph(tuple(fact for fact in facts if fact in some))
+        for some in (own, usual, said - own - usual)
     )
-
-
-def is_fixed(book: Phrasebook, piece: Graph) -> bool:
-    """Whether this is a part that the pattern writer says."""
-    return not parted(book, piece.facts)[1].facts
+    return first, middle, last
 
 
 def _template(book: Phrasebook, fact: Triple) -> str:
@@ -76,11 +69,15 @@ def reworded(book: Phrasebook, fact: Triple) -> Triple:
         words = form_of(book, *fact[1:]).words if book.rewords else ""
         if words and has_header_unit(*fact[1:]):  # which its new predicate lacks
             obj = Value(plain_value(*fact[1:]), value_of(*fact[1:]).meaning)
+        value = value_of(predicate, obj)
+        if book.rewords and value.meaning.type == "number" and value.meaning.value == obj:
+            exact = without_noise(value).meaning
+            obj = obj if exact.value == obj else Value(exact.value, exact)
         return subject, words or predicate, _mapped(book, fact) or obj
-    value = _value(book, fact)
-    subject, predicate, obj = _by_template(fact, value, template)
+    given = _value(book, fact)
+    subject, predicate, obj = _by_template(fact, given, template)
     meaning = value_of(*fact[1:]).meaning
-    if obj == value and meaning.type == "number":
+    if obj == given and meaning.type == "number":
         is_bare = has_header_unit(*fact[1:])  # the line's own words give the unit
         obj = Value(obj, meaning._replace(unit="", currency="") if is_bare else meaning)
     return subject, predicate, obj

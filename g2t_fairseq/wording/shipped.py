@@ -20,6 +20,7 @@ NOUN = re.compile(
     r"|ha(?:s|ve) been) (.+)"
 )
 _DATED = re.compile(r"(?<!\bis)(?<!based)(?<!runs)(?<!lies) (?:on|dates from) \{object\}$")
+_CODE_NOUN = re.compile(r"(?i)(?:(?! of ).)*\b(?:id|identifier|\w*code|number|key|reference)")
 _YEARLY = re.compile(r"(.+?)(?: in)? ((?:19|20)\d\d)")
 # Of these, "has a height of 3" is English, as "has a year of 3" is not.
 _QUANTITIES = word_set(
@@ -107,7 +108,7 @@ def with_have(frame: str, value: Value, is_code: bool) -> str:
     noun, kind = NOUN.fullmatch(frame), value.meaning.type
     if not (noun and noun[1] and noun[4] == OBJECT):
         return frame
-    is_code &= kind not in ("address", "coordinates") and not re.search(r" of |\d$", noun[1])
+    is_code &= kind not in ("address", "coordinates") and bool(_CODE_NOUN.fullmatch(noun[1]))
     if is_code and noun[3] == "is":
         return f"{SUBJECT} has the {noun[1]} {OBJECT}"
     if kind != "number":

@@ -1,7 +1,7 @@
 """The words that a text about some facts may use. Any other word would be a guess."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -10,14 +10,25 @@ from g2t_fairseq.core.values.units import units_of
 from g2t_fairseq.english import lexicon
 from g2t_fairseq.english.dictionary import lemmas_of
 from g2t_fairseq.english.mentions import Name, is_number, keys_of, related, words_of
+from g2t_fairseq.english.predicates import Role, role_of
 from g2t_fairseq.english.qualifiers import qualified
-from g2t_fairseq.english.values import plain_value
+from g2t_fairseq.english.values import plain_predicate, plain_value
 from g2t_fairseq.storage.files import ENCODING
+from g2t_fairseq.wording.forms import form_of
+from g2t_fairseq.wording.phrasebook import EMPTY
 from g2t_fairseq.wording.shipped import phrase_of, wordings
 from g2t_fairseq.wording.slots import SLOT
 
 _SIGN = re.compile(r"[$€£¥₹%°#]")
 _ALWAYS = "*"  # in the file of paraphrases, the predicate of the words that say nothing themselves
+_DULL = lexicon.FUNCTION_WORDS | lexicon.word_set(
+    "has have date year number num no count name place total amount type time level value can"
+)
+# The value of these is an adjective or a noun for the subject, and needs no other word.
+_ADJECTIVAL = re.compile(
+    r"\b(?:genre|colou?r|material|made of|status|gender|sex|nationality|citizen of|comes from|style"
+    r"|cuisine|sport|rank|job title|^role|position|location|located in|part of|brand|currency)$"
+)
 _DERIVED = re.compile(r"(?:ation|ition|ion|ment|ance|ence|ing|[eo]r|al|ly|ity|ship|ness|e|y)$")
 
 
@@ -39,6 +50,7 @@ class Vocabulary:
         self._names.update(
             word for fact in facts for alias in Name(fact[2]).aliases for word in alias
         )
+        words |= {"whose"} if len(names) > 1 else set()  # else it would give a fact to a value
         self._stems = {stem for word in (*words, *_paraphrases()[_ALWAYS]) for stem in _stems(word)}
         units = (*re.findall(r"[^\s\d(),]+", self._given), *_SIGN.findall(self._given))
         self._units = {unit for name in units for unit in units_of(name)}
@@ -62,6 +74,29 @@ class Vocabulary:
 
     def _has_sign(self, sign: str) -> bool:
         return sign in self._given or not self._units.isdisjoint(units_of(sign))
+
+
+def keeps_predicate(fact: Triple, sentence: str) -> bool:
+    """Whether a sentence has each telling word of a fact's predicate, in some form or paraphrase,
+    or else one of its wording's. "A film by Ada" does not say that Ada is in its cast."""
+    predicate = plain_predicate(*fact[1:]).lower()
+    form = form_of(EMPTY, *fact[1:])
+    if form.nesting >= 0 or role_of(*fact[1:]) is Role.KIND or _ADJECTIVAL.search(predicate):
+        return True
+    said = {
+        stem for key in keys_of(sentence) for stem in _stems(key) | _stems(key.removeprefix("un"))
+    }
+
+    def has(words: Iterable[str]) -> bool:
+        return any(not said.isdisjoint(_stems(word)) for word in words)
+
+    telling = [word for word in keys_of(predicate) if word not in _DULL]
+    whole = {*_paraphrases().get(predicate, ()), *_shipped().get(predicate, ())}
+    return has(whole.difference(telling, _DULL)) or all(
+        has({word}.union(*(_paraphrases().get(lemma, ()) for lemma in lemmas_of(word))))
+        or has(unit.symbol.lower() for unit in units_of(word))
+        for word in telling
+    )
 
 
 @lru_cache(maxsize=1 << 14)

@@ -24,17 +24,6 @@ function summarised(findings) {
   ];
 }
 
-// What to draw in red. A text that lacks only a fact's subject may well state the fact, as in
-// "It was released in 2006", so there the name is red and the fact is not.
-function leftOut(findings) {
-  const omissions = findings.filter((finding) => finding.kind === "omission");
-  const lacksSubject = ({ name, triple }) => name === triple[0] && name !== triple[2];
-  return {
-    facts: omissions.filter((finding) => !lacksSubject(finding)).map((finding) => finding.triple),
-    names: omissions.filter(lacksSubject).map((finding) => finding.name),
-  };
-}
-
 function description(text, isScored, button) {
   const item = html("li", {}, html("span", { class: "text" }, ...(text.text.trim() ? marked(text) : [html("i", {}, "(empty)")])));
   if ("match" in text) item.append(" ", html("small", { class: "match" }, `BLEU ${text.bleu.toFixed(1)} against ${letter(text.match)}`));

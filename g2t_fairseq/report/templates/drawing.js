@@ -1,6 +1,6 @@
 "use strict";
 
-// Draws a graph. It needs dagre.min.js and drawing.css, and defines only `drawGraph`.
+// Draws a graph. It needs dagre.min.js and drawing.css, and defines `drawGraph` and `leftOut`.
 //
 //   drawGraph(container, facts, marked, names)
 //
@@ -149,3 +149,14 @@ const drawGraph = (() => {
     svg.style.minWidth = `${(width + 4) * SMALLEST_SCALE}px`;
   };
 })();
+
+// What to draw in red. A text that lacks only a fact's subject may well state the fact, as in
+// "It was released in 2006", so there the name is red and the fact is not.
+function leftOut(findings) {
+  const omissions = findings.filter((finding) => finding.kind === "omission");
+  const lacksSubject = ({ name, triple }) => name === triple[0] && name !== triple[2];
+  return {
+    facts: omissions.filter((finding) => !lacksSubject(finding)).map((finding) => finding.triple),
+    names: omissions.filter(lacksSubject).map((finding) => finding.name),
+  };
+}

@@ -12,7 +12,9 @@ export function showFacts(container, facts, findings = []) {
     container.classList.remove("drawing");
     return container.replaceChildren(html("table", { class: "facts", "aria-label": "Facts" }, ...rows));
   }
-  redraws.set(container, () => drawGraph(container, facts, faults.map(({ triple }) => triple)));
+  const red = leftOut(findings);
+  const misstated = faults.filter(({ kind }) => kind === "misstatement").map(({ triple }) => triple);
+  redraws.set(container, () => drawGraph(container, facts, [...red.facts, ...misstated], red.names));
   redraws.get(container)();
 }
 

@@ -56,4 +56,6 @@ def _literal(
         barred |= runs
         (texts,) = decode([plan], width, barred=tuple(sorted(barred)))
     cuts = (min(words.strays(each.text), default=(None,))[0] for each in texts)
-    return [each._replace(text=each.text[:cut]) for each, cut in zip(texts, cuts, strict=True)]
+    return [
+        each._replace(text=each.text[:cut].rstrip()) for each, cut in zip(texts, cuts, strict=True)
+    ]
