@@ -40,8 +40,9 @@ _ENDED = re.compile(
     r"|closed|closing (?:date|year)|year closed|demolished"
 )
 _PLACE = re.compile(
-    r"(?:geo )?(?:lat(?:itude)?|longitude|lng)|coordinates?(?: location)?|city|town|county|(?:street )?address.*"
-    r"|post(?:al)? ?code|zip(?: code)?|located (?:in|on) .*|elevation.*|population(?: total)?"
+    r"(?:geo )?(?:lat(?:itude)?|longitude|lng)|coordinates?(?: location)?|city|town|county"
+    r"|(?:street )?address.*|post(?:al)? ?code|zip(?: code)?|located (?:in|on) .*|elevation.*"
+    r"|population(?: total)?"
 )
 _NESTING = (  # places, the smallest first
     "district|borough|.*terrain feature",

@@ -10,13 +10,16 @@ from g2t_fairseq.english.lexicon import word_set
 from g2t_fairseq.english.plain import OBJECT
 from g2t_fairseq.english.predicates import Role, role_of
 from g2t_fairseq.english.running import is_statement
+from g2t_fairseq.english.values import plain_value
 from g2t_fairseq.wording.clauses import context_of
+from g2t_fairseq.wording.formats import without_noise
 from g2t_fairseq.wording.forms import form_of
 from g2t_fairseq.wording.phrasebook import Phrasebook
 from g2t_fairseq.wording.shipped import KIND
 
 _LONGEST = 90  # characters in a value that is worth copying token by token
 _MARKUP = re.compile(r"[|{}<>\[\]\\=*#~^]|^[a-z]+: ")
+_DIGITS = re.compile(r"\d{6}|\.\d{4}")  # a model puts commas among so many
 # These are ordinary words, and yet do not tell how their value belongs to the subject.
 _VAGUE = word_set("source value unit units list action data note notes comment comments remarks")
 _WHEN = word_set("year date")
@@ -45,6 +48,8 @@ def _is_clear(book: Phrasebook, predicate: str, obj: str, is_made: bool) -> bool
     if label in _VAGUE or (label in _WHEN and not (is_made and meaning.type == "date")):
         return False
     if meaning.type in ("name", "text") and (_MARKUP.search(obj) or is_statement(value)):
+        return False
+    if meaning.type == "number" and _DIGITS.search(plain_value(predicate, without_noise(value))):
         return False
     # It may be a count or a yes, unless its clause has a noun for it.
     is_flag = obj in ("0", "1") and meaning.type == "number" and not meaning.unit

@@ -50,14 +50,20 @@ class Vocabulary:
         self._names.update(
             word for fact in facts for alias in Name(fact[2]).aliases for word in alias
         )
-        words |= {"whose"} if len(names) > 1 else set()  # else it would give a fact to a value
+        self._owners = tuple(f"{name}, " for name in names) if len(names) == 1 else ("",)
         self._stems = {stem for word in (*words, *_paraphrases()[_ALWAYS]) for stem in _stems(word)}
         units = (*re.findall(r"[^\s\d(),]+", self._given), *_SIGN.findall(self._given))
         self._units = {unit for name in units for unit in units_of(name)}
 
     def strays(self, text: str) -> list[tuple[int, int]]:
         """The spans of the words and signs that are not in it."""
-        words = (w for w in words_of(text) if not self._has(text[w.start : w.end], w.key))
+        words = (
+            word
+            for word in words_of(text)
+            if not self._has(text[word.start : word.end], word.key)
+            # After any other name, it would give the subject's fact to a value.
+            and not (word.key == "whose" and text.endswith(self._owners, 0, word.start))
+        )
         signs = (sign for sign in _SIGN.finditer(text) if not self._has_sign(sign[0]))
         return sorted([*((w.start, w.end) for w in words), *(sign.span() for sign in signs)])
 

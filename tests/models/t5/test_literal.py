@@ -54,6 +54,6 @@ def searched(backbone, *liked):
 
 
 def test_the_search_goes_back_to_a_word_that_it_may_not_write(backbone):
-    liked = [f"Flaming Gorge is 114{unit} high." for unit in (" feet", " yards", "")]
-    assert searched(backbone, *liked) == liked[2]
-    assert searched(backbone, liked[0]) == "Flaming Gorge is 114"
+    liked = [f"Flaming Gorge is 114{unit} high." for unit in (" feet", "", " yards")]
+    assert searched(backbone, *liked) == liked[1]
+    assert searched(backbone, *liked[::2]) == "Flaming Gorge is 114"

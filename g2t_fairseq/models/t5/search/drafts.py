@@ -10,8 +10,6 @@ from g2t_fairseq.models.texts import Sets, Text
 from g2t_fairseq.planning.plans import Plan
 from g2t_fairseq.wording.vocabulary import Vocabulary
 
-_RETURNS = 3  # how often a search goes back to a word that it may not write
-
 
 class Decode(Protocol):
     """The `width` likeliest texts under each plan, none of which has a `barred` run of tokens."""
@@ -42,18 +40,15 @@ def _literal(
     decode: Decode, plan: Plan, width: int, texts: list[Text], prompter: Prompter
 ) -> list[Text]:
     """The search with no word outside the plan's vocabulary. CTranslate2 bars the same tokens for
-    a whole batch, so a word is barred only once it has come up, which is seldom. A text that keeps
-    straying ends before that word."""
-    words, barred = Vocabulary(plan.facts), set[tuple[int, ...]]()
-    for _ in range(_RETURNS):
-        runs = {
-            prompter.run_of(text[text.rfind(" ", 0, start + 1) + 1 : end], plan)
-            for text in (each.text for each in texts)
-            for start, end in words.strays(text)
-        }
-        if runs <= barred:
-            break
-        barred |= runs
+    a whole batch, so a text that strays is searched again alone. That is slow, so one that strays
+    a second time ends before that word."""
+    words = Vocabulary(plan.facts)
+    barred = {
+        prompter.run_of(text[text.rfind(" ", 0, start + 1) + 1 : end], plan)
+        for text in (each.text for each in texts)
+        for start, end in words.strays(text)
+    }
+    if barred:
         (texts,) = decode([plan], width, barred=tuple(sorted(barred)))
     cuts = (min(words.strays(each.text), default=(None,))[0] for each in texts)
     return [
