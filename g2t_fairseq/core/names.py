@@ -21,8 +21,10 @@ _LINK_PREDICATE = re.compile(
     re.IGNORECASE,
 )
 # An IRI of this look stands for a thing, such as http://example.org/London, and not for a page.
-_THING = re.compile(r"<.*|.*/(?:resource|entity|wiki)/.*|.*[/#][A-Z][^/.?=]*|.*#[^/]*")
-_CODE = re.compile(r"[a-z\d-]*_[a-z\d_-]*|[A-Z\d-]*_[A-Z\d_-]*")
+_THING = re.compile(r"<.*|.*/(?:resource|entity|wiki)/.*|.*[/#][A-Z](?![^/]*-\d)[^/.?=]*|.*#[^/]*")
+_IDENTIFIER = re.compile(r"(?=.*[a-z]\d)(?=.*_)[a-z\d_.-]+")  # such as resnet50_a1
+_UNDERSCORED = re.compile(r"[^\W_][\w.-]*_[\w.-]*")
+_FILE = re.compile(r"(?i)\bfile(?: ?name)?$")
 _CODE_PREDICATE = re.compile(r"(?i)(?:\bid|identifier|code|\bkey|sku|slug|user ?name|login)$")
 _PREFIX = re.compile(r"^[a-z][a-z0-9]*:(?=\w)")
 
@@ -48,7 +50,7 @@ def entity_name(term: str) -> str:
         return tidy(literal[1].replace('\\"', '"') + " " + note)
     if EMAIL.fullmatch(address := term.strip("<>").removeprefix("mailto:")):
         return address
-    if _PATH.fullmatch(term):
+    if _PATH.fullmatch(term) or _IDENTIFIER.fullmatch(term):
         return term
     return tidy(_local_name(term).replace("_", " "))
 
@@ -81,7 +83,10 @@ def is_link(subject: str, predicate: str, obj: str) -> bool:
 
 def is_verbatim(subject: str, predicate: str, obj: str) -> bool:
     """Whether an object stays as it is: a link, or a code, whose underscores are no spaces."""
-    is_code = _CODE.fullmatch(obj) and _CODE_PREDICATE.search(predicate_name(predicate))
+    name = predicate_name(predicate) if _UNDERSCORED.fullmatch(obj) else ""
+    is_code = _FILE.search(name) or (
+        _CODE_PREDICATE.search(name) and obj in (obj.lower(), obj.upper())
+    )
     return bool(is_code) or is_link(subject, predicate, obj)
 
 

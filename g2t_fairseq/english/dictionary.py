@@ -29,21 +29,33 @@ _SUFFIX = re.compile(r"(?:ship|ness|ity|ly|less|able|er|ed|y)$")
 
 
 @cache
-def _lemmas() -> dict[str, str]:
-    """LemmInflect's table. Importing the package would load spaCy and torch where they exist."""
+def _table() -> tuple[dict[str, str], set[str]]:
+    """The lemmas and adjectives of LemmInflect.
+
+    Importing the package would load spaCy and torch where they exist."""
     path = distribution("lemminflect").locate_file("lemminflect/resources/lemma_lu.csv.gz")
     found: dict[str, str] = {}
+    adjectives = set()
     for line in gzip.decompress(Path(str(path)).read_bytes()).decode().splitlines():
-        word, _, lemmas = line.split(",")
+        word, kind, lemmas = line.split(",")
         if word.islower():  # and so no name
             found[word] = f"{found.get(word, word)}/{lemmas}"
-    return found
+            if kind == "adj":
+                adjectives.add(word)
+    return found, adjectives
+
+
+def is_adjective(word: str) -> bool:
+    """Whether a word in lower case can be one."""
+    return word in _table()[1]
 
 
 @lru_cache(maxsize=1 << 14)
 def lemmas_of(word: str) -> frozenset[str]:
     """The word, which is in lower case, and each word that it may be a form of."""
-    found = {*_lemmas().get(word, word).split("/"), word.removesuffix("s") * (len(word) > 3)} - {""}
+    found = {*_table()[0].get(word, word).split("/"), word.removesuffix("s") * (len(word) > 3)} - {
+        ""
+    }
     return frozenset(found | {re.sub(f"{a}$", b, w) for w in found for a, b in _SPELLINGS})
 
 
@@ -53,4 +65,4 @@ def is_ordinary(word: str) -> bool:
     stems |= {stem[found.end() :] for stem in stems if (found := _PREFIX.match(stem))}
     stems |= {_SUFFIX.sub(end, stem) for stem in stems for end in ("", "e")}
     known = (stem for stem in stems if len(stem) > 3 or stem == word)
-    return any(stem in _MORE or stem in _lemmas() for stem in known)
+    return any(stem in _MORE or stem in _table()[0] for stem in known)

@@ -46,6 +46,8 @@ def plain_frame(predicate: str, obj: str, is_list: bool) -> str:
         )
         if isinstance(obj, Value) and look.isdecimal() and len(look) > 2:
             look = "20"  # its column has shown that it is no year
+    elif meaning.type == "code" and look[0].isdigit():
+        look = "0.5"  # version 3.0 counts nothing
     use, words, _ = wording(predicate, look)
     if predicate in _PARTIES:
         use, words = Use.NOUN, predicate.replace(" ", "-") + " party"

@@ -1,4 +1,7 @@
-"""Telling the facts that a model can word from those at which it would have to guess."""
+"""Telling the facts that a model can word from those at which it would have to guess.
+
+The word lists are model-written.
+"""
 
 import re
 from collections.abc import Sequence
@@ -6,10 +9,13 @@ from collections.abc import Sequence
 from g2t_fairseq.core.names import is_address
 from g2t_fairseq.core.record import Triple
 from g2t_fairseq.core.values.columns import value_of
+from g2t_fairseq.core.values.units import units_of
+from g2t_fairseq.english.dictionary import is_adjective
 from g2t_fairseq.english.lexicon import word_set
 from g2t_fairseq.english.plain import OBJECT
 from g2t_fairseq.english.predicates import Role, role_of
 from g2t_fairseq.english.running import is_statement
+from g2t_fairseq.english.usage import is_participle
 from g2t_fairseq.english.values import plain_value
 from g2t_fairseq.wording.clauses import context_of
 from g2t_fairseq.wording.formats import without_noise
@@ -22,6 +28,11 @@ _MARKUP = re.compile(r"[|{}<>\[\]\\=*#~^]|^[a-z]+: ")
 _DIGITS = re.compile(r"\d{6}|\.\d{4}")  # a model puts commas among so many
 # These are ordinary words, and yet do not tell how their value belongs to the subject.
 _VAGUE = word_set("source value unit units list action data note notes comment comments remarks")
+_AMENITIES = word_set(
+    """wifi wi-fi fi internet parking pool lift elevator garden garage balcony terrace breakfast gym
+    sauna spa kitchen toilet toilets shower showers conditioning heating access bluetooth gps
+    delivery takeaway warranty insurance playground cafe restaurant dishwasher"""
+)
 _WHEN = word_set("year date")
 
 
@@ -51,8 +62,14 @@ def _is_clear(book: Phrasebook, predicate: str, obj: str, is_made: bool) -> bool
         return False
     if meaning.type == "number" and _DIGITS.search(plain_value(predicate, without_noise(value))):
         return False
+    last = label.rpartition(" ")[2].rstrip("?")
+    if meaning.type == "truth" and "“" in form.frame:  # "victory" may be had, won or mentioned
+        return form.is_worded and (last in _AMENITIES or is_adjective(last) or is_participle(last))
+    is_bare = meaning.type == "number" and not (meaning.unit or meaning.currency)
+    if is_bare and form.frame.endswith(OBJECT) and any(map(units_of, label.split()[1:])):
+        return False  # the unit in "crop pct" is not sure to be the number's
     # It may be a count or a yes, unless its clause has a noun for it.
-    is_flag = obj in ("0", "1") and meaning.type == "number" and not meaning.unit
+    is_flag = obj in ("0", "1") and is_bare
     return form.is_worded and not (is_flag and form.frame.endswith(f" is {OBJECT}"))
 
 

@@ -231,6 +231,15 @@ def test_the_most_used_properties_of_wikidata_have_wordings():
         ("latitude | 3; country | Philippines", "A is in the Philippines and has a latitude of 3."),
         ("birthYear | 1884; birthDate | 1884-04-19", "A was born on 19 April 1884."),
         ("credit | Purchased 1982", "The credit of A is “Purchased 1982”."),
+        (
+            "filename | Calama_NDB; model | vit_b16",
+            "The filename of A is Calama_NDB, and its model is vit_b16.",
+        ),
+        (
+            "notes | https://example.org/CVE-2021-4",
+            "The notes of A include https://example.org/CVE-2021-4.",
+        ),
+        ("supported_versions | 3.0", "The supported versions of A is 3.0."),
         ("lockers | 0", "A has no lockers."),
         ("id | 7; system_id | oslo_bikes", "A has the ID 7 and the system ID oslo_bikes."),
     ],

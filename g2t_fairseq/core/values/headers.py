@@ -9,7 +9,7 @@ from g2t_fairseq.core.values.units import units_in_header
 # The digits and letters of these name something, and count nothing.
 _CODE = re.compile(
     r"\b(?:ids?|identifier|\w*codes?|zip|postal|\w*phone|tel|mobile|fax|serial|ref|reference|sku|pin"
-    r"|isbn|issn|ean|upc|gtin|key|version|build|port|extension|licen[cs]e|account|order|ticket"
+    r"|isbn|issn|ean|upc|gtin|key|versions?|build|port|extension|licen[cs]e|account|order|ticket"
     r"|centre|center|iso)\b|\b(?:number|num|nr|no(?! \w))\b(?!\.? of)|#(?! of)"
 )
 _AMOUNT = re.compile(
@@ -73,7 +73,7 @@ class Header(NamedTuple):
 
 def rejoined(predicate: str) -> str:
     """With units such as kW and m2 in one piece again."""
-    predicate = re.sub(r"(?i)(?<![a-z])([ck]?m|ft) ([23])\b", r"\1\2", predicate)
+    predicate = re.sub(r"(?i)(?<![a-z])([ckm]?m|ft) ([23])\b", r"\1\2", predicate)
     return _SPLIT_UNIT.sub(lambda unit: unit[1] + unit[2][0].upper() + unit[2][1:], predicate)
 
 
