@@ -93,7 +93,7 @@ def listed(values: list[str]) -> str:
 
 def finished(clause: str) -> str:
     """With a full stop. A name at its start keeps its own case."""
-    return clause if clause.endswith((".", "!", "?")) else f"{clause.rstrip(',;')}."
+    return clause if clause.endswith((".", "!", "?", ".”")) else f"{clause.rstrip(',;')}."
 
 
 def _in_lower_case(predicate: str) -> str:

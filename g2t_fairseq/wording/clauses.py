@@ -73,7 +73,8 @@ def clauses_of(
 def _own(
     book: Phrasebook, forms: Sequence[Form], free: dict[str, list[list[int]]], choice: int
 ) -> Iterator[tuple[int, Clause]]:
-    """It takes what it says out of `free`. A line for one value wins over any other."""
+    """It takes what it says out of `free`. A line for one value wins over any other, except
+    over a fuller one that has its own words for yes and no."""
 
     def fitting(line: Line, key: str, value: str | None) -> list[int] | None:
         for group in free.get(key, ()):
@@ -83,7 +84,8 @@ def _own(
         return None
 
     def rank(item: tuple[int, Line]) -> tuple[bool, int]:
-        return item[1].says[0][1] is None, -len(item[1].says)
+        key, value = item[1].says[0]
+        return value is None or key in book.asked, -len(item[1].says)
 
     for position, line in sorted(enumerate(book.lines), key=rank):
         while all(found := [fitting(line, *key) for key in line.says]):

@@ -8,6 +8,7 @@ from functools import cache
 from typing import NamedTuple
 
 from babel import Locale, UnknownLocaleError, lists
+from babel.core import get_global
 
 from g2t_fairseq.core.errors import InputError
 from g2t_fairseq.core.values.cells import DURATION
@@ -68,7 +69,7 @@ def checked_format(spec: str, where: str) -> str:
     """What may follow a slot's colon."""
     if spec.count("/") == 1:  # the words for yes and for no
         return spec
-    names = [*_TEXTS, *_SCALES, *_DATES, "list"]
+    names = [*_TEXTS, *_SCALES, *_DATES, "list", "country", "trim"]
     for step in spec.lower().split():
         if step not in names and not _DIGITS.fullmatch(step):
             known = ", ".join([",.0f", ".1f", ".0%", *names, "yes/no"])
@@ -115,6 +116,14 @@ def shown(predicate: str, value: Value, slot: Slot, locale: str) -> str:
             value = value.having(value="-".join(meaning.value[:10].split("-")[:kept]))
         if locale:
             return recased(_date(value.meaning, locale), slot.spec)
+    elif "country" in steps:
+        return joined(
+            [
+                _country(code, locale)
+                for code in re.split(r"(?<=\b[A-Z]{2}) (?=[A-Z]{2}\b)|[,;|] ?", value)
+            ],
+            locale,
+        )
     elif "list" in steps:
         items = filter(None, (item.strip() for item in re.split("[,;|]", value)))
         return joined([recased(item, slot.spec) for item in items] or [value], locale)
@@ -150,6 +159,8 @@ def _number(value: Value, steps: list[str], after: str, locale: str, is_percenta
             digits = digits.removesuffix(".0")
         elif is_grouped and "," not in spec and "%" not in spec:
             digits = format(number, re.sub(r"^\+?", r"\g<0>,", spec) + "f" * is_free)
+    if "trim" in steps and "." in digits:
+        digits = re.sub(r"\.?0*(?=%?$)", "", digits, count=1)
     digits = re.sub(r"^-(?=[0.%]+$)", "", digits)
     if "%" in digits:
         digits, meaning = digits[:-1], meaning._replace(unit="" if after[:1] == "%" else "%")
@@ -206,6 +217,13 @@ def _date(meaning: Meaning, locale: str) -> str:
         words = format_skeleton("yMMMM", date(*parts, 1), locale=locale)  # type: ignore[call-arg]
     calendar = meaning.calendar and f"({meaning.calendar})"
     return " ".join(filter(None, (_SIGNS.get(meaning.bound), words, clock, calendar)))
+
+
+def _country(code: str, locale: str) -> str:
+    """For an ISO code of two or three letters. Anything else stays."""
+    short = get_global("territory_aliases").get(code, ()) if len(code) == 3 else ()
+    names = Locale.parse(locale or "en").territories
+    return names.get(short[0] if len(short) == 1 else code, code) if code.isalpha() else code
 
 
 def _duration(meaning: Meaning, locale: str) -> str:

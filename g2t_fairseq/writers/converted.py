@@ -29,7 +29,7 @@ class Converted(Writer):
 
     def write(self, requests: Sequence[Sequence[Plan]], settings: Settings) -> Sets:
         decode = partial(self._translator.beams, settings=settings)
-        return drafts(decode, requests, self._translator.prompter, self.policy)
+        return drafts(decode, requests, self._translator.prompter, self.policy, settings.n)
 
     def plans(self, facts: Sequence[Triple]) -> list[Plan]:
         return self._prior.plans(facts) if self._prior else super().plans(facts)

@@ -250,3 +250,22 @@ def test_headers_and_cells_as_owners_write_them(facts, text):
 
 def test_a_year_that_differs_from_its_date_is_said():
     assert "1885" in text_of(EMPTY, facts_of("birthYear | 1885; birthDate | 1884-04-19"))
+
+
+@pytest.mark.parametrize(
+    ("lines", "facts", "text"),
+    [
+        ("{subject} is in {c:country}", "c | PHL", "A is in the Philippines."),
+        ("{subject} is in {c:country}", "c | CL BO", "A is in Chile and Bolivia."),
+        ("{subject} is in {c:country}", "c | Gondor", "A is in Gondor."),
+        ("{subject} has {a:.2f trim}, {b:.2f trim}", "a | 100.004; b | 30.5", "A has 100, 30.5."),
+        ("{subject} says “{note}”", "note | Shut in May.", "A says “Shut in May.”"),
+        (
+            "lift = no | {subject} has stairs\n{subject} has {beds} beds and {lift:a/no} lift",
+            "lift | no; beds | 3",
+            "A has 3 beds and no lift.",
+        ),
+    ],
+)
+def test_what_a_reviewer_writes(lines, facts, text):
+    assert text_of(wording_in(lines.split("\n"), "w"), facts_of(facts)) == text

@@ -87,7 +87,7 @@ class T5Vae(Model):
         def decode(plans: Sequence[Plan], width: int, *, barred: Runs = ()) -> Sets:
             return self._decode(plans, Search(width, replace(settings, beam=1)), barred=barred)
 
-        return drafts(decode, requests, self.codec.prompter, self.codec.policy)
+        return drafts(decode, requests, self.codec.prompter, self.codec.policy, settings.n)
 
     def pools(
         self, graphs: Sequence[Graph], settings: Settings, models: Sequence[Model]

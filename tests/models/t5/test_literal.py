@@ -49,7 +49,7 @@ def searched(backbone, *liked):
         free = (t for t in liked if not any(f" {word}" in t for word in words))
         return [[Text(next(free, liked[-1]), 0, [])]]
 
-    ((found,),) = drafts(decode, [[plain_plan(GORGE[:1])]], prompter, Policy(is_literal=True))
+    ((found,),) = drafts(decode, [[plain_plan(GORGE[:1])]], prompter, Policy(is_literal=True), 1)
     return found.text
 
 

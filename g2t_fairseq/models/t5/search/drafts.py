@@ -1,6 +1,7 @@
 """A text for each plan, by whichever runtime decodes."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from itertools import cycle
 from typing import Protocol
 
@@ -10,6 +11,8 @@ from g2t_fairseq.models.texts import Sets, Text
 from g2t_fairseq.planning.plans import Plan
 from g2t_fairseq.wording.vocabulary import Vocabulary
 
+Beam = tuple[Plan, int]  # with its width
+
 
 class Decode(Protocol):
     """The `width` likeliest texts under each plan, none of which has a `barred` run of tokens."""
@@ -18,17 +21,14 @@ class Decode(Protocol):
 
 
 def drafts(
-    decode: Decode, requests: Sequence[Sequence[Plan]], prompter: Prompter, policy: Policy
+    decode: Decode, requests: Sequence[Sequence[Plan]], prompter: Prompter, policy: Policy, n: int
 ) -> Sets:
     """Each plan's likeliest text, token by token. A plan that comes several times in one request
-    gets a beam of that width, and so several texts."""
+    gets a beam of that width, and so several texts. `n` is the size of the set they are for."""
     wanted = dict.fromkeys((plan, plans.count(plan)) for plans in requests for plan in plans)
-    found: dict[tuple[Plan, int], list[Text]] = {}
-    for width in {width for _, width in wanted}:
-        alike = [key for key in wanted if key[1] == width]
-        found.update(zip(alike, decode([plan for plan, _ in alike], width), strict=True))
+    found = _decoded(decode, dict.fromkeys(wanted, ()))
     if policy.is_literal:
-        found = {key: _literal(decode, *key, texts, prompter) for key, texts in found.items()}
+        found = _literal(decode, found, prompter, has_spares=n > 1)
     sets = []
     for plans in requests:
         beams = {plan: cycle(found[plan, plans.count(plan)]) for plan in plans}
@@ -36,21 +36,34 @@ def drafts(
     return sets
 
 
-def _literal(
-    decode: Decode, plan: Plan, width: int, texts: list[Text], prompter: Prompter
-) -> list[Text]:
-    """The search with no word outside the plan's vocabulary. CTranslate2 bars the same tokens for
-    a whole batch, so a text that strays is searched again alone. That is slow, so one that strays
-    a second time ends before that word."""
-    words = Vocabulary(plan.facts)
-    barred = {
-        prompter.run_of(text[text.rfind(" ", 0, start + 1) + 1 : end], plan)
-        for text in (each.text for each in texts)
-        for start, end in words.strays(text)
+def _decoded(decode: Decode, barred: Mapping[Beam, Runs]) -> dict[Beam, list[Text]]:
+    alike = defaultdict(list)
+    for (plan, width), runs in barred.items():
+        alike[width, runs].append(plan)
+    return {
+        (plan, width): texts
+        for (width, runs), plans in alike.items()
+        for plan, texts in zip(plans, decode(plans, width, barred=runs), strict=True)
     }
-    if barred:
-        (texts,) = decode([plan], width, barred=tuple(sorted(barred)))
-    cuts = (min(words.strays(each.text), default=(None,))[0] for each in texts)
-    return [
-        each._replace(text=each.text[:cut].rstrip()) for each, cut in zip(texts, cuts, strict=True)
-    ]
+
+
+def _literal(
+    decode: Decode, found: dict[Beam, list[Text]], prompter: Prompter, has_spares: bool
+) -> dict[Beam, list[Text]]:
+    """The search with no word outside each plan's vocabulary. CTranslate2 bars the same tokens for
+    a whole batch, so a text that strays is searched again almost alone. That is slow, so it ends
+    before the word if it strays a second time, or if a spare draft can take its place."""
+    words = {plan: Vocabulary(plan.facts) for plan, _ in found}
+
+    def runs(plan: Plan, texts: list[Text]) -> Runs:
+        spans = ((each.text, *span) for each in texts for span in words[plan].strays(each.text))
+        strays = (text[text.rfind(" ", 0, start + 1) + 1 : end] for text, start, end in spans)
+        return tuple(sorted({prompter.run_of(word, plan) for word in strays}))
+
+    def cut(plan: Plan, each: Text) -> Text:
+        end = min(words[plan].strays(each.text), default=(None,))[0]
+        return each._replace(text=each.text[:end].rstrip())
+
+    barred = {beam: some for beam, texts in found.items() if (some := runs(beam[0], texts))}
+    found = found if has_spares else found | _decoded(decode, barred)
+    return {beam: [cut(beam[0], each) for each in texts] for beam, texts in found.items()}
