@@ -93,7 +93,8 @@ def is_verbatim(subject: str, predicate: str, obj: str) -> bool:
 @lru_cache(maxsize=1 << 14)
 def predicate_name(term: str) -> str:
     """`dbo:birthPlace` is "birth place". Acronyms keep their capitals."""
-    words = _CAMEL_BREAK.sub(" ", _PREFIX.sub("", entity_name(term))).split()
+    name = entity_name(term.replace("_", " ") if _IDENTIFIER.fullmatch(tidy(term)) else term)
+    words = _CAMEL_BREAK.sub(" ", _PREFIX.sub("", name)).split()
     return " ".join(word.lower() if word[1:].islower() else word for word in words)
 
 

@@ -1,8 +1,10 @@
 """Putting the learned checker's answers together with the findings of the rules."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from itertools import groupby
 
+from g2t_fairseq.english.lexicon import FUNCTION_WORDS
 from g2t_fairseq.english.mentions import words_of
 from g2t_fairseq.faithfulness.learned.reader import Question, Reader
 from g2t_fairseq.faithfulness.passages import passages
@@ -18,6 +20,7 @@ PARAPHRASED = 0.8  # the same, if the rules miss one of its names
 SAYS_MORE = 0.8
 HARMLESS = 0.1  # under this probability of saying more, a foreign word such as "Wi-Fi" is let pass
 _FOREIGN = 0.5  # but in a model's draft such a word is false about as often as not
+_WORD = re.compile(r"\w+")
 _EXACT = re.compile(r"\d|\b[A-Z]{3,}\b")  # a number or an abbreviation is given, or it is not
 
 
@@ -54,8 +57,9 @@ def verdict_on(case: Case, reader: Reader, phrasebook: Phrasebook, own: Collecti
             for found, probability in answer.spans:
                 start, end = _whole_words(text, found, shift)
                 suspects.append((start, probability))
-                if probability >= SAYS_MORE and not marked.issuperset(range(start, end)):
-                    words = {"span": [start, end], "text": text[start:end]}
+                runs = _unmarked(text, (start, end), marked) if probability >= SAYS_MORE else ()
+                for first, last in runs:
+                    words = {"span": [first, last], "text": text[first:last]}
                     by_words.append({"kind": "unsupported", **words, **_sure(probability)})
     says_more = max((probability for _, probability in suspects), default=0.0)
     by_words = [found for found in by_words if found["span"][0] not in sure]
@@ -76,6 +80,18 @@ def verdict_on(case: Case, reader: Reader, phrasebook: Phrasebook, own: Collecti
         elif stated[at] < STATED:
             by_fact.append({"kind": "misstatement", "triple": list(fact), **_sure(1 - stated[at])})
     return Verdict.of(by_fact + by_words, stated, says_more)._replace(suspects=suspects)
+
+
+def _unmarked(text: str, span: Span, marked: set[int]) -> Iterator[Span]:
+    """The span, or its telling parts beside what the rules have found in it."""
+    if marked.isdisjoint(range(*span)):
+        yield span
+        return
+    words = _WORD.finditer(text, *span)
+    for is_marked, group in groupby(words, lambda found: found.start() in marked):
+        run = list(group)
+        if not (is_marked or FUNCTION_WORDS.issuperset(found[0].lower() for found in run)):
+            yield run[0].start(), run[-1].end()
 
 
 def _sure(probability: float) -> Finding:

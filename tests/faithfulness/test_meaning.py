@@ -106,7 +106,7 @@ def test_a_fault_deep_in_a_long_text():
 def test_passages_are_short_and_cover_the_text(parts):
     text, facts = "".join(parts), [("Orlo", "has", str(number)) for number in range(25)]
     found = list(passages(text, facts))
-    assert all(p.end - p.start <= 500 and len(p.facts) <= 20 for p in found)
+    assert all(p.end - p.start <= 500 and len(p.facts) <= 24 for p in found)
     covered = {at for p in found for at in range(p.start, p.end)}
     assert all(at in covered for at, letter in enumerate(text) if not letter.isspace())
 

@@ -115,7 +115,7 @@ def test_false_alarms_and_recall_on_webnlg():
         ("petsAllowed", "false", "Zed does not allow pets.", "Zed is quiet."),
         ("isPaid", "N", "Zed is unpaid.", "Zed is due."),
         ("hired", "2019-06", "Zed was hired in June 2019.", "Zed was hired."),
-        ("gender", "female", "Zed says that she is.", "Zed says that he is."),
+        ("gender", "female", "Zed says that she is.", "Zed says so."),
         ("availability", "outOfStock", "Zed is out of stock.", "Zed is sold."),
         ("priceUSD", "5", "Zed costs US$5.", "Zed costs little."),
     ],

@@ -30,7 +30,7 @@ MEANINGS = {
     "missing-markers.json": f"{PELLAM}; !manager; !website",
     "zero-one-flags.csv": "Lodge has a pool; Pets are not allowed; has no showers; !0",
     "season.csv": "is 2011-12; !December",
-    "part-number.csv": "is 2024-03-15; !March",
+    "part-number.csv": "part number 2024-03-15; !March",
     "revenue-m.csv": "Quenby Tools is 48.; !48 m; !metre",
     "pandas-export.csv": f"{FOUNDED}; !2019.0",
     "pandas-export-twice.csv": f"{FOUNDED}; !nnamed",
@@ -74,7 +74,7 @@ MEANINGS = {
     " rating of 4.4;"
     " has 87 reviews; !KGM",
     "shopify.csv": "Made of waxed linen; Small (weight: 310 g, price: 28.00; !fell-; !<; !deny",
-    "woocommerce.csv": "Mug is in stock; Backorders are not allowed; of 0.4 kg; is Teal;"
+    "woocommerce.csv": "Mug is in stock; Backorders are not allowed; of 0.4 kg; is teal;"
     " Mugs, under Kitchen; !simple; !attribute",
     "network.graphml": "has 64 berths; a marina and is operated by Ulvane Harbours",
     "sheet.xlsx": "has 42 pitches; opened on 9 June 2018; Dogs are allowed",

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from g2t_fairseq.planning.orders import plans, simpler
-from g2t_fairseq.planning.plans import Opening, plan_of
+from g2t_fairseq.planning.plans import Opening, Plan, plan_of
 
 BORN, COUNTRY = ("Ada King", "birth place", "London"), ("London", "country", "England")
 RETIRED, DATE = ("Ada King", "is retired", "false"), ("Ada King", "birth date", "1815-12-10")
@@ -31,7 +31,11 @@ RETIRED, DATE = ("Ada King", "is retired", "false"), ("Ada King", "birth date", 
 )
 def test_a_references_plan(text, order, opening):
     facts = [BORN, COUNTRY, RETIRED, DATE]
-    assert plan_of(text, facts) == plan_of(text, facts[::-1]) == (tuple(map(tuple, order)), opening)
+    assert (
+        plan_of(text, facts)
+        == plan_of(text, facts[::-1])
+        == Plan(tuple(map(tuple, order)), opening)
+    )
 
 
 def test_like_subjects_each_keep_their_own_place_for_a_boolean():
@@ -51,7 +55,9 @@ def test_subjects_with_one_fact_in_common_share_a_sentence():
 
 
 def test_a_doubted_fact_gets_a_sentence_of_its_own():
-    assert simpler((BORN, DATE, RETIRED), [DATE]) == (((BORN, RETIRED), (DATE,)), Opening.SUBJECT)
+    assert simpler((BORN, DATE, RETIRED), [DATE]) == Plan(
+        ((BORN, RETIRED), (DATE,)), Opening.SUBJECT
+    )
     assert simpler((BORN, DATE), []).sentences == ((BORN,), (DATE,))
 
 

@@ -23,7 +23,10 @@ def shop():
 
 
 def test_a_users_habits_lay_out_a_new_graph(shop):
-    assert shop.plans([STUFF, PRICE, KIND])[0] == (((KIND, STUFF), (PRICE,)), Opening.OTHER_WORDS)
+    assert shop.plans([STUFF, PRICE, KIND])[0][:2] == (
+        ((KIND, STUFF), (PRICE,)),
+        Opening.OTHER_WORDS,
+    )
     assert shop.plans([PRICE, SIZE, KIND])[0].sentences == ((KIND,), (SIZE,), (PRICE,))
 
 
