@@ -83,7 +83,7 @@ class Describer:
             **asdict(chat),
         }
         self.asked_checker = Checker(checker or "model", phrasebook)  # as `g2t check` would be
-        self._names = list(map(os.fspath, names))
+        self._names = [os.fspath(name) for name in names]
         self.is_patterns = PATTERNS in self._names
         self.writer, self._label, self.files = chosen(Wanted(self._names, device, chat))
         self.endpoint = self.writer.endpoint if isinstance(self.writer, Chat) else None

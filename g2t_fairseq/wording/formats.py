@@ -221,7 +221,7 @@ def _date(meaning: Meaning, locale: str) -> str:
 
 def _country(code: str, locale: str) -> str:
     """For an ISO code of two or three letters. Anything else stays."""
-    short = get_global("territory_aliases").get(code, ()) if len(code) == 3 else ()
+    short = list(get_global("territory_aliases").get(code, ()) if len(code) == 3 else ())
     names = Locale.parse(locale or "en").territories
     return names.get(short[0] if len(short) == 1 else code, code) if code.isalpha() else code
 
