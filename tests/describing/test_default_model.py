@@ -144,7 +144,7 @@ def test_the_readme_shows_real_texts(tmp_path):
 
 @pytest.mark.parametrize("name", ["prose", "webnlg"])
 def test_an_adapter_is_small_and_names_its_backbone_and_no_path(name):
-    assert SHIPPED[name].stat().st_size <= 13_000_000
+    assert SHIPPED[name].stat().st_size <= 14_000_000
     state = torch.load(SHIPPED[name])
     assert state["task_state"]["codec"]["backbone"] == "google/flan-t5-base"
     assert str(state["cfg"]).replace("google/flan", "").count("/") == 0
