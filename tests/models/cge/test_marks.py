@@ -65,7 +65,7 @@ def test_a_predicate_of_one_training_fact_is_new_in_any_other():
         ([("Ada", "spouse", "Cy")], set()),
         ([ADA, CY], {"he", "his", "him", "she", "her"}),
         ([("Cy", "starring", "Her")], {"he", "his", "him", "she"}),
-        ([CY, ("Cy", "sex or gender", "female")], set()),
+        ([CY, ("Cy", "sex or gender", "female")], {"he", "him", "his"}),
     ],
 )
 def test_a_pronoun_is_a_guess_for_a_new_subject(facts, guesses):
