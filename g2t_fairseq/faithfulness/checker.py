@@ -14,7 +14,7 @@ from g2t_fairseq.faithfulness.rules import NameRules
 from g2t_fairseq.faithfulness.verdict import KINDS, UNREAD, Case, Finding, Verdict
 from g2t_fairseq.storage.cache import sha256_of
 from g2t_fairseq.storage.shipped import CHECKER
-from g2t_fairseq.wording.implied import implied, needed
+from g2t_fairseq.wording.implied import implied
 from g2t_fairseq.wording.patterns import text_of
 from g2t_fairseq.wording.phrasebook import EMPTY, Phrasebook
 from g2t_fairseq.wording.rewording import reworded
@@ -71,9 +71,10 @@ class Checker:
 
     def _verdicts(self, graph: Graph, texts: Sequence[str]) -> Iterator[Verdict]:
         book = self.phrasebook
-        spare = implied(book, book.kept(graph.facts))
+        kept = book.kept(graph.facts)
+        spare = implied(book, kept)
         own = self.own_words.union(*(keys_of(obj) for _, _, obj in spare))  # a text may have them
-        graph = Graph(needed(book, graph.facts))
+        graph = Graph(tuple(fact for fact in kept if fact not in spare))
         originals = {reworded(book, fact): fact for fact in graph.facts}
         known = (key for _, predicate, _ in graph.facts for key in keys_of(predicate))
         rules = NameRules(list(originals), own.union(known))
