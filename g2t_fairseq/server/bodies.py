@@ -80,6 +80,11 @@ def parsed(content: bytes, kind: type[Body]) -> tuple[dict[str, Any], Body]:
         raise InputError(f"{first['loc'][0]}: {first['msg']}", REQUEST) from None
 
 
+def lines_in(text: str) -> list[str]:
+    """The lines of a file's content that was sent as a string, as `read_lines` would give them."""
+    return re.split(r"\r\n|[\r\n]", text.removeprefix("\ufeff"))
+
+
 def documented(kind: type[BaseModel]) -> dict[str, Any]:
     """What a route tells OpenAPI about a body that it parses by itself."""
     content = {"application/json": {"schema": kind.model_json_schema()}}

@@ -1,7 +1,6 @@
 """The writers that a server offers: the one that it was started with, and the pattern writer."""
 
 import logging
-import re
 import threading
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,6 +13,7 @@ from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.core.settings import ChatOptions
 from g2t_fairseq.describing.describer import Describer
 from g2t_fairseq.faithfulness.verdict import Verdict
+from g2t_fairseq.server.bodies import lines_in
 from g2t_fairseq.server.predicate_warnings import PredicateWarnings
 from g2t_fairseq.server.slicing import Sliced
 from g2t_fairseq.server.work import Stepping
@@ -28,7 +28,7 @@ WORDING = "the wording"  # what a message calls one
 @lru_cache(maxsize=16)
 def phrasebook_of(text: str) -> Phrasebook:
     """The same object for the same text, since the pattern writer keeps its layouts by it."""
-    return wording_in(re.split(r"\r\n|[\r\n]", text.removeprefix("\ufeff")), WORDING)
+    return wording_in(lines_in(text), WORDING)
 
 
 class Models:

@@ -1,6 +1,5 @@
 """The routes for programs. Each answers with the record that its command prints."""
 
-import re
 from collections.abc import Callable
 from dataclasses import fields, replace
 from itertools import islice
@@ -25,6 +24,7 @@ from g2t_fairseq.server.bodies import (
     ReadBody,
     answer,
     documented,
+    lines_in,
     parsed,
 )
 from g2t_fairseq.server.capacity import Capacity
@@ -112,8 +112,7 @@ def _read(body: ReadBody) -> dict[str, Any]:
         warnings.append,
         note=warnings.append,
     )
-    lines = Stepping(re.split(r"\r\n|[\r\n]", body.text.removeprefix("\ufeff")))
-    records = records_in(lines, reading)
+    records = records_in(Stepping(lines_in(body.text)), reading)
     shown = [
         {"id": record.id, "triples": record.triples, "facts": named(record.triples)}
         | {key: value for key, value in record.with_fields().items() if key == DETAILS}

@@ -112,7 +112,6 @@ def test_how_it_was_read_is_told_and_can_be_changed(upload):
     ("name", "content", "how", "warning"),
     [
         ("", "Inn\tTown\tOwner\nCafé\tQuenby\tIda\nElm\tTarn\tBen", "input_format", "first row"),
-        ("a.csv", "name,rooms\nCafé,2\nElm,3\n".encode("cp1252"), "encoding", "not UTF-8"),
         (
             "a.xlsx",
             workbook(a=[["name", "x"], ["Café", 2], ["Elm", 3]], b=[["name", "x"], ["Oak", 1]]),
@@ -120,12 +119,19 @@ def test_how_it_was_read_is_told_and_can_be_changed(upload):
             "only “a” is read",
         ),
     ],
-    ids=["pasted cells", "Excel's CSV", "two sheets"],
+    ids=["pasted cells", "two sheets"],
 )
 def test_a_guess_is_warned_of(upload, name, content, how, warning):
     file = upload(content, name)
     assert file.about["how"][how] and warning in file.about["warnings"][0]
     assert file.names() == ["Café", "Elm"]
+
+
+def test_an_encoding_is_never_guessed(upload):
+    file = upload("name,rooms\nElm,3\nCafé,2\n".encode("cp1252"))
+    assert file.about["detail"].startswith("inns.csv, line 3: not utf-8 text")
+    file("read", encoding="cp1252")
+    assert file.names() == ["Elm", "Café"]
 
 
 def test_the_other_sheets_are_offered_if_the_first_is_refused(ask, upload):

@@ -185,10 +185,22 @@ def test_signing_off_rows_makes_the_next_page_skip_none(page):
     expect(page.locator("#review article h3")).to_have_text(["line 13", "line 14"])
 
 
-def test_a_wording_is_loaded(page, tmp_path):
-    (file := tmp_path / "w.txt").write_bytes("town | {subject} is à {object}\r\n".encode("cp1252"))
-    page.evaluate(DROP, ["inns.csv", INNS])
+def test_a_table_and_a_wording_that_are_not_utf8_are_refused_and_then_opened(page, tmp_path):
+    (table := tmp_path / "inns.csv").write_bytes(INNS.replace("Elm", "Élm").encode("cp1252"))
+    page.set_input_files("#chosen", table)
+    shows(page, "#file-error", "inns.csv, line 4: not UTF-8 text. Choose its “Encoding” below")
+    expect(page.locator("#file-error")).not_to_contain_text("--")
+    expect(menu := page.locator("[name=encoding]")).to_be_focused()
+    menu.select_option(label="Western European")
     press(page, "Next: the wording")
+    shows(page, "#samples .list", "Élm Inn")
+
+    draft, wording = page.input_value("#wording"), "# Inns\r\ntown | {subject} is à {object}\r\n"
+    (file := tmp_path / "w.txt").write_bytes(wording.encode("cp1252"))
+    page.set_input_files("#wording-file", file)
+    shows(page, "#wording-status", "w.txt, line 2: not UTF-8 text. Save it as UTF-8")
+    assert page.input_value("#wording") == draft
+    file.write_bytes(wording.encode("utf-8-sig"))
     page.set_input_files("#wording-file", file)
     shows(page, "#samples article", "the wording has no sentence for rooms")
     page.get_by_label("Leave out rooms").check()

@@ -19,7 +19,7 @@ from g2t_fairseq.graphs.readers import detected_format, records_of
 from g2t_fairseq.graphs.reading import Reading
 from g2t_fairseq.server.files.options import How
 from g2t_fairseq.server.work import step
-from g2t_fairseq.storage.files import ENCODING, opened, read_lines, suffix_of
+from g2t_fairseq.storage.files import opened, read_lines, suffix_of
 
 _WORKBOOKS = (".xlsx", ".xlsm")
 
@@ -76,7 +76,7 @@ def opened_upload(
         said.notes.append,
         slots,
     )
-    return reading, _retyped(records_of(reading, how.encoding or ENCODING), how)
+    return reading, _retyped(records_of(reading, how.encoding), how)
 
 
 def _retyped(records: Iterable[Record], how: How) -> Iterator[Record]:
@@ -110,15 +110,14 @@ def guessed(upload: Upload, how: How, error: InputError) -> tuple[How, str] | No
     """Another way to read a file that was refused, with the warning that says so. The page shows
     the result and lets it be changed, so it can try what a command must ask for."""
     cause = str(error)
-    if not how.encoding and "--encoding cp1252" in cause:
-        change, words = {"encoding": "cp1252"}, "it is not UTF-8, so it is read as Excel saves CSV"
-        words += " in Western Europe. If letters look wrong, choose another encoding"
-    elif not how.input_format and "--input-format table" in cause:
+    if not how.input_format and "--input-format table" in cause:
         change, words = {"input_format": "rows"}, "its first row is taken for the column names"
         words += ". If each row is a subject, a predicate and an object, choose the format “table”"
     elif not how.sheet and "with --sheet" in cause:
-        change = {"sheet": next(iter(sheets_in(upload, only_tables=True)))}
-        words = f"it has several sheets, and only “{change['sheet']}” is read"
+        if not (tables := sheets_in(upload, only_tables=True)):
+            return None  # the message only quotes these words from the file
+        change = {"sheet": tables[0]}
+        words = f"it has several sheets, and only “{tables[0]}” is read"
     else:
         return None
     return how.model_copy(update=change), f"{upload}: {words}"
@@ -149,4 +148,4 @@ def format_of(upload: Upload, how: How, is_table: bool) -> str:
         return how.input_format or "rows"
     if suffix_of(upload) in (*_WORKBOOKS, ".parquet"):
         return "table"
-    return detected_format(upload, read_lines(upload, how.encoding or ENCODING))[0]
+    return detected_format(upload, read_lines(upload, how.encoding))[0]

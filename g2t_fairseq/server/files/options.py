@@ -6,6 +6,7 @@ from pydantic import Field
 
 from g2t_fairseq.core import limits
 from g2t_fairseq.server.bodies import Choice, Strict
+from g2t_fairseq.storage.files import ENCODING
 from g2t_fairseq.storage.shipped import PATTERNS
 
 # The kinds of core/values/columns.py that a user may give a column.
@@ -14,12 +15,12 @@ Shown = Literal["all", "review", "shapes", "samples", "edited", "signed"]
 
 
 class How(Choice):
-    """How to read a file. What is not given is told from the file."""
+    """How to read a file. Its format, sheet and columns are told from the file if not given."""
 
     input_format: str | None = None
     subject_column: str | None = None
     sheet: str | None = None
-    encoding: str | None = Field(None, pattern=r"^[\w.-]{1,40}$")
+    encoding: str = Field(ENCODING, pattern=r"^[\w.-]{1,40}$")
     types: dict[str, Kind] = Field({}, description="by column; `code` keeps cells as written")
 
 

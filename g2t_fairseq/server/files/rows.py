@@ -175,7 +175,8 @@ class Rows:
 
     def __iter__(self) -> Iterator[Row]:
         for start in count(0, _CHUNK):
-            if not (found := list(self._rows(f"where number > ? limit {_CHUNK}", start))):
+            found = list(self._rows(f"where number > ? order by number limit {_CHUNK}", start))
+            if not found:
                 return
             yield from found
             step()

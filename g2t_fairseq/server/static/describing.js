@@ -102,13 +102,11 @@ on("drafted", () => {
   goTo("texts");
   if (!start.disabled) run.now();
 });
-for (const event of ["closed", "unread"]) {
-  on(event, () => {
-    run.cancel();
-    running(false);
-    for (const id of ["run-error", "run-warnings"]) byId(id).replaceChildren();
-  });
-}
+on(["closed", "unread"], () => {
+  run.cancel();
+  running(false);
+  for (const id of ["run-error", "run-warnings"]) byId(id).replaceChildren();
+});
 health.then(({ models, language }) => {
   choices = models.flatMap((model) => model === "patterns" ? [{ model, isWorded: true, text: "your wording, exactly (fast)" }] : [
     ...(language === "en" ? [{ model, isWorded: true, text: `${model}, following your wording` }] : []),

@@ -20,5 +20,4 @@ const download = latest(async (signal) => {
 });
 
 byId("download").onclick = () => download.now();
-on("closed", download.cancel);
-on("unread", download.cancel);
+on(["closed", "unread"], download.cancel);

@@ -1,5 +1,5 @@
 // The wording as a form with a field for each line, so that nobody has to learn the file's syntax.
-import { on, state, tell } from "./state.js";
+import { on, option, state, tell } from "./state.js";
 
 const LEAVE_OUT = "leave out";
 const PRONOUNS = { it: "it", he: "he", she: "she", none: "its name again" };
@@ -66,7 +66,7 @@ function removeButton(block) {
 }
 
 function pronounField(block, id) {
-  const select = html("select", { id }, ...Object.entries(PRONOUNS).map(([value, text]) => html("option", { value }, text)));
+  const select = html("select", { id }, ...Object.entries(PRONOUNS).map((pair) => option(...pair)));
   select.value = block.body.trim().toLowerCase();
   select.onchange = () => set(block, select.value);
   return [html("label", { for: id }, "After its name, a row is called"), select];

@@ -1,13 +1,13 @@
 // Showing how the file was read, and reading it in another way.
 import { ask, health, latest, plainly, request } from "./api.js";
-import { fillList, noun, on, option, state, tell } from "./state.js";
+import { fillList, noun, number, on, option, state, tell } from "./state.js";
 
 const FORMATS = {
   rows: "a thing in each row", table: "a triple in each row", lines: "typed triples", json: "JSON", rdf: "RDF",
   rdfxml: "RDF/XML", xml: "WebNLG", graphml: "GraphML", neo4j: "a Neo4j export", sparql: "query results", e2e: "E2E",
 };
 const ENCODINGS = {
-  "utf-8": "UTF-8", cp1252: "Western European", cp1250: "Central European", cp1251: "Cyrillic", cp1253: "Greek",
+  cp1252: "Western European", cp1250: "Central European", cp1251: "Cyrillic", cp1253: "Greek",
   cp1254: "Turkish", mac_roman: "Old Mac", cp932: "Japanese", gb18030: "Chinese", cp949: "Korean", "utf-16-le": "UTF-16",
 };
 const TYPES = { name: "names", text: "texts", truth: "yes or no", address: "addresses", coordinates: "coordinates" };
@@ -39,7 +39,7 @@ function columnRow({ name, type, examples }) {
 function show(file) {
   const { all, samples } = file.counts, passed = all - samples, focused = document.activeElement.ariaLabel;
   byId("file-name").textContent = file.name;
-  byId("read-as").textContent = `${file.name}: ${counted(all, noun())}${passed ? `, ${passed.toLocaleString("en")} of them passed over` : ""}`;
+  byId("read-as").textContent = `${file.name}: ${counted(all, noun())}${passed ? `, ${number(passed)} of them passed over` : ""}`;
   const short = (message) => plainly(message.startsWith(file.name) ? message.slice(file.name.length + 2) : message);
   const notes = file.notes.map((note) => short(note).replace(/^line \d+: each row is named by (.*)/, "Each row takes its name from “$1”"));
   fillList(byId("notes"), [`Its format is “${file.format}”: ${FORMATS[file.format] ?? file.format}`, ...notes]);
@@ -70,6 +70,7 @@ const read = latest(async (signal, isFirst) => {
   byId("summary").hidden = byId("columns").hidden = true;
   form.hidden = false;
   if (message.includes("Key that names")) fields.subject_key.parentNode.hidden = false;
+  if (message.includes("“Encoding” below")) fields.encoding.focus();
   // Another sheet of the workbook may well be read.
   request(`files/${state.key}`).then((response) => response.json()).then(offerSheets, () => {});
 });
@@ -90,5 +91,5 @@ on("closed", () => {
   for (const select of [fields.subject_column, fields.sheet]) offer(select, []);
   form.hidden = byId("summary").hidden = fields.subject_key.parentNode.hidden = true;
 });
-offer(fields.encoding, Object.entries(ENCODINGS));
+offer(fields.encoding, Object.entries(ENCODINGS), "UTF-8");
 health.then(({ formats }) => offer(fields.input_format, formats.map((name) => [name, `${name}: ${FORMATS[name] ?? ""}`])));

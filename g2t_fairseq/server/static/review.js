@@ -58,11 +58,9 @@ on("described", ({ isStarting, isOver }) => {
     list.replaceChildren();
   } else if (!list.contains(document.activeElement)) load.now(isOver); // nobody is interrupted while typing
 });
-for (const event of ["closed", "unread"]) {
-  on(event, () => {
-    load.cancel();
-    rows.clear();
-    show.value = "all";
-    isChosen = false;
-  });
-}
+on(["closed", "unread"], () => {
+  load.cancel();
+  rows.clear();
+  show.value = "all";
+  isChosen = false;
+});

@@ -39,10 +39,9 @@ on("column", (name) => {
   rows.rewind();
   load.soon();
 });
-for (const event of ["closed", "unread"]) {
-  on(event, () => {
-    load.cancel();
-    rows.clear();
-    judge("");
-  });
-}
+on(["closed", "unread"], () => {
+  load.cancel();
+  rows.clear();
+  column = "";
+  judge("");
+});

@@ -19,7 +19,7 @@ export const state = {
 // described there are new texts
 // step      this step is on show
 const events = new EventTarget();
-export const on = (name, listener) => events.addEventListener(name, (event) => listener(event.detail));
+export const on = (names, listener) => [names].flat().forEach((name) => events.addEventListener(name, (event) => listener(event.detail)));
 export const tell = (name, detail) => events.dispatchEvent(new CustomEvent(name, { detail }));
 
 export const number = (count) => count.toLocaleString("en");

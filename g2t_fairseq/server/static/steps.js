@@ -24,6 +24,5 @@ function allow(isAllowed) {
 
 for (const button of buttons) button.onclick = () => goTo(button.dataset.step);
 for (const button of document.querySelectorAll("[data-next]")) button.onclick = () => goTo(button.dataset.next);
-on("closed", () => allow(false));
-on("unread", () => allow(false));
+on(["closed", "unread"], () => allow(false));
 on("drafted", () => allow(true));

@@ -42,24 +42,25 @@ const draft = latest(async (signal, model) => {
   status.textContent = model === "patterns" ? "This is a new draft." : `This is a new draft, with the sentences of ${model} that could be used.`;
 }, (message) => (status.textContent = message));
 
-// Notepad and spreadsheets do not always save UTF-8.
-function decoded(bytes) {
-  const mark = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.slice(0, 2)];
+async function wordingIn(file) {
+  const notOne = new Error(`${file.name} is not a wording, which is a short text file.`);
+  if (file.size > (await health).limits.body / 2) throw notOne;
+  let text;
   try {
-    return new TextDecoder(mark ?? "utf-8", { fatal: true }).decode(bytes);
+    text = new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer());
   } catch {
-    return new TextDecoder("windows-1252").decode(bytes);
+    const line = (await file.text()).split(/\r\n|[\r\n]/).findIndex((part) => part.includes("\ufffd")) + 1;
+    throw new Error(`${file.name}, line ${line}: not UTF-8 text. Save it as UTF-8, and load it again.`);
   }
+  if (text.includes("\0")) throw notOne;
+  return text;
 }
 
 byId("load-wording").onclick = () => byId("wording-file").click();
-byId("wording-file").onchange = async ({ target }) => {
+byId("wording-file").onchange = ({ target }) => {
   const [file] = target.files;
   target.value = "";
-  if (!file) return;
-  const text = file.size > (await health).limits.body / 2 ? "\0" : decoded(new Uint8Array(await file.arrayBuffer()));
-  if (text.includes("\0")) status.textContent = `${file.name} is not a wording, which is a short text file.`;
-  else if (mayReplace()) replace(text, true);
+  if (file) wordingIn(file).then((text) => mayReplace() && replace(text, true), ({ message }) => (status.textContent = message));
 };
 byId("save-wording").onclick = () => {
   saveAs(new Blob([state.wording], { type: "text/plain" }), `${stem()}-wording.txt`);
@@ -88,7 +89,7 @@ on("read", () => {
   byId("slots").replaceChildren(...["subject", ...state.file.columns.map(({ name }) => name)].map(slotButton));
   start.now();
 });
-on("wording", () => {
+on(["wording", "unread"], () => {
   draft.cancel();
   status.textContent = "";
 });
