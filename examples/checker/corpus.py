@@ -27,9 +27,16 @@ WRITTEN = HERE.parent / "prose" / "data"
 LABELLED = {
     1: {"errors": 1, "edits": 1},
     2: {"later_errors": 1, "later_edits": 1, "errors": 0.55, "edits": 0.35},
-    3: {"chatty": 1, "later_errors": 0.3, "later_edits": 0.3, "errors": 0.2, "edits": 0.15},
+    3: {
+        "chatty": 1,
+        "real_errors": 1,
+        "later_errors": 0.6,
+        "later_edits": 0.4,
+        "errors": 0.4,
+        "edits": 0.15,
+    },
 }
-VARIED = {1: (1, 0.45, 0.5, 0), 2: (0.1, 0.15, 0.1, 0), 3: (0.06, 0.02, 0.05, 0.16)}
+VARIED = {1: (1, 0.45, 0.5, 0), 2: (0.1, 0.15, 0.1, 0), 3: (0.08, 0.06, 0.05, 0.16)}
 Example = dict[str, Any]
 Span = tuple[int, int]
 
@@ -92,7 +99,7 @@ def examples(stage: int, rel2text: Path, random: Random) -> Iterator[Example]:
     for name, share in LABELLED[stage].items():
         records = list(read_graphs(HERE / "data" / f"{name}.jsonl.gz"))
         for record in random.sample(records, round(share * len(records))):
-            is_false = record.get("unstated") or record.get("false")
+            is_false = any(map(record.get, ("unstated", "false", "spans")))
             yield from [labelled(record)] * (
                 2 if is_false and "errors" in name and share == 1 else 1
             )

@@ -27,6 +27,6 @@ stage() {
 stage 1 --max-update 1400 --max-epoch 1 "${@:2}"
 stage 2 --finetune-from-model "$work/1/model/checkpoint_last.pt" --max-update 500 --lr 0.00025 "${@:2}"
 python "$here/export.py" "$work/2/model/checkpoint_last.pt" "$work/2.safetensors"
-stage 3 --start "$work/2.safetensors" --max-update 500 --lr 0.0003 "${@:2}"
+stage 3 --start "$work/2.safetensors" --max-update 1000 --lr 0.0004 "${@:2}"
 python "$here/export.py" "$work/3/model/checkpoint_last.pt" "$work/checker.safetensors"
 echo "$work/checker.safetensors"

@@ -51,6 +51,15 @@ class Piece(NamedTuple):
     is_fixed: bool  # by the pattern writer
 
 
+class Parts(NamedTuple):
+    """A graph with its facts `parted`."""
+
+    graph: Graph
+    own: Graph
+    usual: Graph
+    opaque: Graph
+
+
 class Describer:
     """Writes descriptions with one or more models, each a shipped model's name or a checkpoint.
 
@@ -183,45 +192,40 @@ class Describer:
         book = self.checker.phrasebook
         if self.is_patterns:
             for graph in graphs:
-                facts = needed(book, graph.facts)
                 progress(len(graph.facts))
-                found = (told(book, facts, variant) for variant in range(settings.n))
+                found = (told(book, graph.facts, variant) for variant in range(settings.n))
                 yield [Description(text, 1.0, is_plain) for text, _, is_plain in found]
             return
-
-        def has_words(graph: Graph) -> bool:
-            return any(part.facts for part in parted(book, graph.facts))
-
-        behind, ahead = tee(Graph(needed(book, graph.facts)) for graph in graphs)
-        sets = self._by_model(filter(has_words, ahead), settings, done, progress, rate)
-        for graph in behind:
-            yield next(sets) if has_words(graph) else [Description("", None, False)] * settings.n
+        wanted = (needed(book, graph.facts) for graph in graphs)
+        behind, ahead = tee(Parts(Graph(facts), *parted(book, facts)) for facts in wanted)
+        sets = self._by_model(filter(_has_words, ahead), settings, done, progress, rate)
+        for parts in behind:
+            yield next(sets) if _has_words(parts) else [Description("", None, False)] * settings.n
 
     def _by_model(
-        self, graphs: Iterator[Graph], settings: Settings, done: int, progress: Progress, rate: bool
+        self, graphs: Iterator[Parts], settings: Settings, done: int, progress: Progress, rate: bool
     ) -> Iterator[list[Description]]:
         if self.is_guarded(settings.strategy):
             yield from self._guarded(graphs, settings, progress)
             return
-        for graph, texts in self._unguarded(graphs, settings, done, progress):
-            rated = [v.faithfulness for v in self.checker([graph], [texts])[0]] if rate else []
-            usual = parted(self.checker.phrasebook, graph.facts)[1]
-            plain = len(graph.facts) - len(usual.facts) > self._meant_plain(graph)
-            yield [Description(t, rounded(f), plain) for t, f in zip_longest(texts, rated)]
+        for parts, texts in self._unguarded(graphs, settings, done, progress):
+            verdicts = self.checker([parts.graph], [texts])[0] if rate else []
+            rated = [rounded(verdict.faithfulness) for verdict in verdicts]
+            plain = len(parts.graph.facts) - len(parts.usual.facts) > self._meant_plain(parts)
+            yield [Description(text, rating, plain) for text, rating in zip_longest(texts, rated)]
 
-    def _meant_plain(self, graph: Graph) -> int:
+    def _meant_plain(self, parts: Parts) -> int:
         """How many facts are the pattern writer's by design, and so no fall-back: those of the
         user's sentences, and all others under a header that can be read."""
-        book = self.checker.phrasebook
-        own, _, opaque = parted(book, graph.facts)
+        book, (_, own, _, opaque) = self.checker.phrasebook, parts
         worded = (
             fact for fact in opaque.facts if book.rewords and form_of(book, *fact[1:]).is_worded
         )
         return len(for_model(book, Graph((*own.facts, *worded))).facts)
 
-    def _split(self, graph: Graph) -> list[list[Piece]]:
+    def _split(self, parts: Parts) -> list[list[Piece]]:
         """The user's whole sentences come first, and what the model cannot word last."""
-        own, usual, opaque = parted(self.checker.phrasebook, graph.facts)
+        _, own, usual, opaque = parts
         written = self.writer.split(usual) if usual.facts else [[]]
         paragraphs = [[Piece(each, False) for each in paragraph] for paragraph in written]
         paragraphs[0][:0] = [Piece(own, True)] * bool(own.facts)
@@ -229,7 +233,7 @@ class Describer:
         return paragraphs
 
     def _guarded(
-        self, graphs: Iterable[Graph], settings: Settings, progress: Progress
+        self, graphs: Iterable[Parts], settings: Settings, progress: Progress
     ) -> Iterator[list[Description]]:
         policy, writer = self._policy or Policy(), self.writer
 
@@ -239,28 +243,28 @@ class Describer:
                 return by_patterns(guard, settings), size
             return described(guard, writer.plans, settings), size
 
-        behind, ahead = tee((graph, self._split(graph)) for graph in graphs)
+        behind, ahead = tee((parts, self._split(parts)) for parts in graphs)
         jobs = (job(piece) for _, paragraphs in ahead for piece in chain(*paragraphs))
         sets = results(jobs, partial(writer.write, settings=settings), writer.batch, progress)
-        for graph, paragraphs in behind:
+        for parts, paragraphs in behind:
             pieces = [list(islice(sets, len(paragraph))) for paragraph in paragraphs]
             drafts = pieces[0][0]
             if sum(map(len, pieces)) > 1:  # doubts would add up, and each piece has met them
-                whole = Guard(graph, self.checker, replace(policy, doubt=1))
-                drafts = [settled(_joined(parts), whole) for _, parts in join_pieces(pieces)]
-            meant = self._meant_plain(graph)
+                whole = Guard(parts.graph, self.checker, replace(policy, doubt=1))
+                drafts = [settled(_joined(some), whole) for _, some in join_pieces(pieces)]
+            meant = self._meant_plain(parts)
             yield [Description(d.text, rounded(d.faithfulness), d.plain > meant) for d in drafts]
 
     def _unguarded(
-        self, graphs: Iterator[Graph], settings: Settings, done: int, progress: Progress
-    ) -> Iterator[tuple[Graph, list[str]]]:
+        self, graphs: Iterator[Parts], settings: Settings, done: int, progress: Progress
+    ) -> Iterator[tuple[Parts, list[str]]]:
         while batch := list(islice(graphs, GRAPHS_AT_ONCE)):
-            layouts = [self._split(graph) for graph in batch]
+            layouts = [self._split(parts) for parts in batch]
             pieces = [piece for paragraphs in layouts for piece in chain(*paragraphs)]
             sets = self._in_order(pieces, settings, done, progress)
-            for graph, paragraphs in zip(batch, layouts, strict=True):
+            for parts, paragraphs in zip(batch, layouts, strict=True):
                 wholes = join_pieces([list(islice(sets, len(each))) for each in paragraphs])
-                yield graph, [text for text, _ in wholes]
+                yield parts, [text for text, _ in wholes]
             done += len(batch)
 
     def _in_order(
@@ -279,6 +283,10 @@ class Describer:
                 ready |= (step := {usual[index]: texts for index, texts in next(steps)})
                 progress(sum(len(pieces[index].facts) for index in step))
             yield ready.pop(at)
+
+
+def _has_words(parts: Parts) -> bool:
+    return bool(parts.own.facts or parts.usual.facts or parts.opaque.facts)
 
 
 def _joined(paragraphs: list[list[Draft]]) -> Draft:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from g2t_fairseq.core.graph import Graph
+from g2t_fairseq.core.record import Record
 from g2t_fairseq.graphs.entities.selection import Selection
 from g2t_fairseq.graphs.formats.objects import is_library_graph, object_records
 from g2t_fairseq.graphs.readers import opened_input
@@ -22,6 +23,8 @@ def graphs_in(
         return map(Graph.of_record, records)
 
     def graph_of(graph: object, where: str) -> Graph:
+        if isinstance(graph, Record):
+            return Graph.of_record(graph)
         reading = Reading(where, subject_column=subject_column, selection=selection, slots=slots)
         records = reading.complete(object_records(graph, reading, one_graph=math.inf))
         triples = [triple for record in records for triple in record.triples]

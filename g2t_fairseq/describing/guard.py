@@ -72,20 +72,26 @@ class Guard:
         return Draft(tuple(self.plain(self.worded.facts)), faithfulness=1.0)
 
     def _flowing(self, draft: Draft) -> Draft:
-        """Sentences that were written apart each name their subject, and once is enough."""
-        if len({subject for subject, _, _ in self.graph.facts}) > 1:
-            return draft
+        """Sentences that were written apart each name their subject. Once is enough, unless the
+        sentence before is about another subject too."""
         sentences: list[Sentence] = []
+
+        def is_named(sentence: Sentence) -> bool:
+            if not sentences or "\n" in sentences[-1].gap:
+                return False
+            return len({fact[0] for fact in (*sentences[-1].facts, sentence.facts[0])}) == 1
+
         for is_plain, run in _runs(draft.sentences):
-            is_named = bool(sentences) and "\n" not in sentences[-1].gap
             if is_plain:
-                *most, last = self.plain((f for s in run for f in s.facts), is_named)
-                run = [*most, last.followed_by(run[-1].gap)]
-            elif self.policy.is_literal:
-                for at in range(not is_named, len(run)):
-                    text = with_pronoun(self._phrasebook, self.graph.facts, run[at].text)
-                    run[at] = run[at]._replace(text=text)
-            sentences += run
+                *most, last = self.plain((f for s in run for f in s.facts), is_named(run[0]))
+                sentences += [*most, last.followed_by(run[-1].gap)]
+                continue
+            for sentence in run:
+                if self.policy.is_literal and is_named(sentence):
+                    about = [fact for fact in self.graph.facts if fact[0] == sentence.facts[0][0]]
+                    text = with_pronoun(self._phrasebook, about, sentence.text)
+                    sentence = sentence._replace(text=text)
+                sentences.append(sentence)
         return draft._replace(sentences=tuple(sentences))
 
     def _in_house_style(self, draft: Draft, verdict: Verdict) -> Verdict:

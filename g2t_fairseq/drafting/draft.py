@@ -220,7 +220,7 @@ def _by_model(
 
 def _lines(field: Field, frame: str, row: Sequence[Triple], survey: Survey) -> Iterator[str]:
     if field.type == "truth" and "“" in frame:  # one line, since it is there to be changed
-        frame = re.sub("(?:true|false)$", "{object:true/false}", frame)
+        frame = re.sub("“(?:yes|no)”", "“{object:yes/no}”", frame, count=1)
     if field.type != "truth" or "“" in frame:
         yield from _shown(f"{field.written} | {frame}.", row, [field.name], survey)
         return

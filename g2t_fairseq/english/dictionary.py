@@ -2,6 +2,7 @@
 
 import gzip
 import re
+from collections.abc import Iterator
 from functools import cache, lru_cache
 from importlib.metadata import distribution
 from pathlib import Path
@@ -28,26 +29,51 @@ _PREFIX = re.compile(r"sub|non|pre|co|re|un|multi|inter|in|out|over|under|back|s
 _SUFFIX = re.compile(r"(?:ship|ness|ity|ly|less|able|er|ed|y)$")
 
 
+def _rows(name: str) -> Iterator[list[str]]:
+    """A table of LemmInflect, less its names. Importing the package would load spaCy and torch."""
+    path = distribution("lemminflect").locate_file(f"lemminflect/resources/{name}_lu.csv.gz")
+    lines = gzip.decompress(Path(str(path)).read_bytes()).decode().splitlines()
+    return (line.split(",") for line in lines if line[0].islower())
+
+
 @cache
-def _table() -> tuple[dict[str, str], set[str]]:
-    """The lemmas and adjectives of LemmInflect.
-
-    Importing the package would load spaCy and torch where they exist."""
-    path = distribution("lemminflect").locate_file("lemminflect/resources/lemma_lu.csv.gz")
+def _table() -> tuple[dict[str, str], dict[str, str]]:
+    """Each word's lemmas, and its parts of speech."""
     found: dict[str, str] = {}
-    adjectives = set()
-    for line in gzip.decompress(Path(str(path)).read_bytes()).decode().splitlines():
-        word, kind, lemmas = line.split(",")
-        if word.islower():  # and so no name
-            found[word] = f"{found.get(word, word)}/{lemmas}"
-            if kind == "adj":
-                adjectives.add(word)
-    return found, adjectives
+    kinds: dict[str, str] = {}
+    for word, kind, lemmas in _rows("lemma"):
+        found[word] = f"{found.get(word, word)}/{lemmas}"
+        kinds[word] = f"{kinds.get(word, '')} {kind}"
+    return found, kinds
 
 
-def is_adjective(word: str) -> bool:
-    """Whether a word in lower case can be one."""
-    return word in _table()[1]
+@cache
+def _verb_forms() -> dict[str, str]:
+    found: dict[str, str] = {}
+    for _, kind, *forms in _rows("infl"):
+        if kind == "verb" and len(forms) == 4:
+            named = (
+                ("past", forms[0]),
+                ("participle", forms[1] or forms[0]),
+                ("present", forms[3]),
+            )
+            found |= {word: name for name, words in named for word in words.split("/")}
+    return found
+
+
+def kinds_of(word: str) -> list[str]:
+    """Which of "noun", "verb", "adj" and "adv" a word in lower case can be."""
+    return _table()[1].get(word, "").split()
+
+
+def verb_form(word: str) -> str:
+    """ "present", "past" or "participle" for an inflected verb that is never a noun, or ""."""
+    kinds = kinds_of(word)
+    if not kinds and re.fullmatch(r"[a-z]{3,}(?:izes|ifies)", word):
+        return "present"
+    is_inflected = "verb" in kinds and word not in _table()[0][word].split("/")[1:]
+    is_inflected |= "adj" in kinds and "verb" in kinds  # an adjective is its own lemma
+    return _verb_forms().get(word, "") if is_inflected and "noun" not in kinds else ""
 
 
 @lru_cache(maxsize=1 << 14)

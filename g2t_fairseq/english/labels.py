@@ -21,6 +21,7 @@ _RUN_TOGETHER = re.compile(
     r"|status|number|class|category|group|level|score|value|length|weight|height|width|radius)"
     r"|(last|first|total|host|home|start|end|birth|max|avg)(\w{4,})"
 )
+_HYPHENS_FOR_SPACES = re.compile(r"(?:[a-z]{2,}-)+(?:names?|date|type|code|id|year|number|\d{4})")
 _FULL_FORM = re.compile(
     r"(.+) (?:long|full|text|str|string|label)|(country|city|state|county) name"
 )
@@ -30,9 +31,11 @@ _ORDINALS = {"1": "", "2": "second ", "3": "third ", "4": "fourth "}
 @lru_cache(maxsize=1 << 12)
 def spelled_out(label: str, is_name: bool) -> str:
     """ "discoveryyear" is "discovery year". Over names, "fuel 2" is "second fuel"."""
+    label = label.replace("-", " ") if _HYPHENS_FOR_SPACES.fullmatch(label) else label
     words = " ".join(map(_parted, label.split()))
     words = re.sub(r"^min (?=[a-z]{3})(?!per )", "minimum ", words)
-    words = re.sub(r"^(?:num|nbr?|no\.)(?: of)? (?=[a-z]+s\b)", "number of ", words)
+    words = re.sub(r"^(?:num|nbr?|no\.)(?: of)? (?=[a-z]+s\b)|^# of ", "number of ", words)
+    words = re.sub(r"\b(max|avg|approx|dept)\. ", r"\1 ", words)
     words = " ".join(_SHORT.get(word) or _cased(word) for word in words.split())
     numbered = re.fullmatch(r"([a-z]{4,}) ([1-4])", words)
     if is_name and numbered and is_ordinary(numbered[1]) and not _is_step(numbered[1]):

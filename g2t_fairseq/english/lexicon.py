@@ -23,7 +23,7 @@ KINDS = word_set(
     southern eastern western new saint st dr mr mrs ms sir jr sr president vice prime minister
     mayor governor senator king queen leader chief director doctor professor general secretary
     chancellor chairman ceo bachelor master masters science arts degree b m ba bs ma ms bsc msc
-    phd isbn issn oclc lccn icao iata coden id no number code location identifier runway
+    phd id no number code location identifier runway
     capital country government parliament council assembly senate representative representatives
     congress member crew pilot commander mission war world native municipality community english
     latin svg km kg lord lady library justice doctorate tv aka hq"""

@@ -7,25 +7,14 @@ from babel.lists import format_list
 from g2t_fairseq.core.values.columns import value_of
 from g2t_fairseq.core.values.value import Value
 from g2t_fairseq.english.articles import GRAMMAR, indefinite
-from g2t_fairseq.english.lexicon import word_set
+from g2t_fairseq.english.dictionary import kinds_of, verb_form
+from g2t_fairseq.english.flags import flag_clause
 from g2t_fairseq.english.usage import Use, is_participle, is_plural, is_verb, wording
 from g2t_fairseq.english.values import plain_predicate
 
 SUBJECT, OBJECT = "{subject}", "{object}"
 IS_A = ("type", "rdf type", "instance of", "is a", "is an", "a")
-_MODALS = word_set("can may must will should")
-_NEGATIVE = word_set("no not non never")
-_STATES = word_set(
-    """active inactive available public private open free online offline valid optional mandatory
-    eligible safe friendly proof ready compliant vegan vegetarian organic remote overdue complete
-    urgent present native extinct toxic alive paid"""
-)
 _PARTIES = ("bill to", "ship to", "deliver to", "remit to", "ship from")
-_MASSES = word_set(
-    "wifi wi-fi fi internet access water power electricity insurance gps bluetooth gluten sugar"
-    " meat milk alcohol caffeine storage support stock data"
-)
-_OPTIONS = word_set("allowed permitted included required accepted provided enabled available")
 
 
 def plain_frame(predicate: str, obj: str, is_list: bool) -> str:
@@ -34,7 +23,8 @@ def plain_frame(predicate: str, obj: str, is_list: bool) -> str:
     predicate = re.sub(r"(?<=\w)\(s\)", "", _in_lower_case(plain_predicate(predicate, obj)))
     predicate = predicate.replace("{", "(").replace("}", ")")
     if meaning.type == "truth":
-        return _boolean(SUBJECT, predicate, meaning.value == "true")
+        clause = flag_clause(SUBJECT, predicate, meaning.value == "true")
+        return clause or f"For {SUBJECT}, “{predicate}” is {meaning.value}"
     look = obj  # by which `wording` tells a count or a date
     if meaning.type == "date":
         look = "2000-01-01" if meaning.precision in ("day", "time") else "2000"
@@ -51,6 +41,12 @@ def plain_frame(predicate: str, obj: str, is_list: bool) -> str:
     use, words, _ = wording(predicate, look)
     if predicate in _PARTIES:
         use, words = Use.NOUN, predicate.replace(" ", "-") + " party"
+    elif (former := re.fullmatch(r"no longer (\w+).*", predicate)) and is_verb(former[1]):
+        use, words = Use.VERB, predicate
+    elif meaning.type == "date" and (period := _period(predicate)):
+        return f"{SUBJECT} {period} {OBJECT}"
+    elif use is Use.PLURAL and (noun := _before_verb(predicate)):
+        return f"The {noun} of {SUBJECT} {predicate.removeprefix(noun).lstrip()} {OBJECT}"
     elif re.match(r"no (?!of )", predicate):  # the "no votes" of a ballot
         use, words = Use.NOUN, f"“{predicate}” value"
     elif predicate in ("from", "to") and meaning.type == "date":
@@ -75,9 +71,27 @@ def plain_frame(predicate: str, obj: str, is_list: bool) -> str:
         return f"The {words} of {SUBJECT} {'include' if meaning.partial else 'are'} {OBJECT}"
     verb = "include" if use is Use.PLURAL else "includes" if meaning.partial else "is"
     is_amounts = is_word and is_plural(words) and " of " not in words
-    if meaning.type in ("number", "coordinates") and is_amounts and not meaning.partial:
+    is_range = meaning.type == "name" and re.match(r"-?\d(?!\d?:)", obj)  # or "92 × 73 cm"
+    is_amounts &= meaning.type in ("number", "coordinates") or bool(is_range)
+    if is_amounts and not meaning.partial:
         verb = "are"
     return f"The {words} of {SUBJECT} {verb} {OBJECT}"
+
+
+def _period(predicate: str) -> str:
+    """What leads up to a date, for such predicates as "member since" and "valid until"."""
+    state, _, last = predicate.rpartition(" ")
+    kinds = kinds_of(state)
+    is_state = "adj" in kinds or state in ("online", "offline") or state.startswith("in ")
+    if last == "since" and not is_participle(state) and (is_state or kinds == ["noun"]):
+        return f"has been {'' if is_state else f'{indefinite(state)} '}{predicate}"
+    return f"is {predicate}" if is_state and last in ("from", "until", "to") else ""
+
+
+def _before_verb(predicate: str) -> str:
+    """The noun of "rent excludes", or ""."""
+    noun, _, last = predicate.rpartition(" ")
+    return noun if verb_form(last) == "present" and "noun" in kinds_of(noun) else ""
 
 
 def _is_dangling(use: Use, words: str, predicate: str) -> bool:
@@ -98,31 +112,3 @@ def finished(clause: str) -> str:
 
 def _in_lower_case(predicate: str) -> str:
     return re.sub(r"\b[A-Z][a-z]+\b", lambda word: word[0].lower(), predicate)
-
-
-def _boolean(subject: str, predicate: str, truth: bool) -> str:
-    """Where the predicate's grammar is not certain, it is quoted."""
-    words, no = predicate.rstrip("?").split() or [predicate], "" if truth else "not "
-    first, rest, last = words[0], " ".join(words[1:]), words[-1]
-    if _NEGATIVE.isdisjoint(words):
-        if rest and first in ("is", "was", *_MODALS):
-            return f"{subject} {first} {no}{rest}".replace(" can not ", " cannot ")
-        if rest and first == "has":
-            if is_participle(words[1]) or words[1] == "been":
-                return f"{subject} has {no}{rest}"
-            is_mass = is_plural(last) or last.endswith("ing") or last in _MASSES
-            article = "no " if not truth else "" if is_mass else f"{indefinite(rest)} "
-            return f"{subject} has {article}{rest.removeprefix('a ').removeprefix('an ')}"
-        if rest and is_verb(first):
-            return (
-                f"{subject} {first} {rest}"
-                if truth
-                else f"{subject} does not {GRAMMAR.plural_verb(first)} {rest}"
-            )
-        if rest and last in _OPTIONS:
-            verb = "are" if is_plural(words[-2]) else "is"
-            return f"For {subject}, {' '.join(words[:-1])} {verb} {no}{last}"
-        is_state = last in _STATES or (last.endswith(("able", "ible")) and len(last) > 6)
-        if is_state or (not rest and is_participle(first)) or (rest and first in ("in", "on")):
-            return f"{subject} is {no}{' '.join(words)}"
-    return f"For {subject}, “{predicate}” is {'true' if truth else 'false'}"

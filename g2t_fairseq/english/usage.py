@@ -7,6 +7,7 @@ import re
 from enum import IntEnum
 from typing import NamedTuple
 
+from g2t_fairseq.english.dictionary import verb_form
 from g2t_fairseq.english.lexicon import word_set
 
 
@@ -28,7 +29,7 @@ class Wording(NamedTuple):
     active: str = ""
 
 
-_PREPOSITIONS = word_set(
+PREPOSITIONS = word_set(
     """of by in on at to for from with as into onto through over under near between within against
     about after before during since until via than upon around across along above below behind"""
 )
@@ -52,7 +53,7 @@ _STATES = word_set(
 _INTRANSITIVE = word_set(
     """died lived worked studied graduated appeared starred acted competed participated retired
     resided collaborated moved emigrated originated occurred happened started ended premiered
-    debuted belonged contributed specialized specialised opened closed"""
+    debuted belonged contributed specialized specialised opened closed stood slept"""
 )
 _INTRANSITIVE_WITH = {
     "played": ("for", "in", "with", "at", "against"),
@@ -98,17 +99,15 @@ def wording(predicate: str, obj: str) -> Wording:
     if predicate in ("type", "a", "is a", "is an"):
         return Wording(Use.NOUN, "type")
     if first in ("has", "have") and rest:
-        is_verb = last in _PREPOSITIONS or is_participle(last)
-        return Wording(Use.VERB, f"has {rest}") if is_verb else wording(rest, obj)
-    if first in ("is", "was") and last in _PREPOSITIONS:
+        is_phrase = last in PREPOSITIONS or is_participle(last)
+        return Wording(Use.VERB, f"has {rest}") if is_phrase else wording(rest, obj)
+    if first in ("is", "was") and last in PREPOSITIONS:
         return _with_copula(first, rest)
-    if (
-        first in _AUXILIARIES
-        or first in _PASTS
-        or (first in _VERBS and not _SEVERAL.fullmatch(obj))
-    ):
+    is_past = first in _PASTS or verb_form(first) == "past"
+    is_present = is_verb(first) and not (_SEVERAL.fullmatch(obj) or rest.startswith("per "))
+    if first in _AUXILIARIES or is_past or is_present:
         return Wording(Use.VERB, predicate)
-    if last in _PREPOSITIONS:
+    if last in PREPOSITIONS:
         return _before_preposition(predicate, first, last)
     if not rest and is_participle(first):
         if _YEAR.fullmatch(obj) or _DATE.fullmatch(obj):
@@ -121,24 +120,27 @@ def wording(predicate: str, obj: str) -> Wording:
 
 def is_verb(word: str) -> bool:
     """Whether it is surely a verb in the third person, such as "owns"."""
-    return word in _VERBS
+    return word in _VERBS or (verb_form(word) == "present" and word not in ("is", "has"))
 
 
 def is_participle(word: str) -> bool:
     """Whether it is a past participle, such as "built"."""
-    return word in _IRREGULAR or (word.endswith("ed") and word not in _NOT_PARTICIPLES)
+    if word.endswith("ed"):
+        return word not in _NOT_PARTICIPLES
+    return word in _IRREGULAR or verb_form(word) == "participle"
 
 
 def is_plural(word: str) -> bool:
     """Whether it looks like a noun's plural."""
-    return word in ("children", "people") or (
+    return word in ("children", "people", "men", "women") or (
         word.endswith("s") and word.islower() and not _SINGULAR.fullmatch(word)
     )
 
 
 def _before_preposition(predicate: str, first: str, last: str) -> Wording:
     acts = (first in _INTRANSITIVE and last != "by") or last in _INTRANSITIVE_WITH.get(first, ())
-    if acts or (is_plural(first) and (last != "of" or first in ("consists", "dies"))):
+    is_present = is_plural(first) and first.endswith("s")
+    if acts or (is_present and (last != "of" or first in ("consists", "dies"))):
         return Wording(Use.VERB, predicate)
     participles = [word for word in predicate.split() if is_participle(word)]
     return _with_copula("was" if participles and participles[0] not in _STATES else "is", predicate)
@@ -148,7 +150,7 @@ def _with_copula(copula: str, phrase: str) -> Wording:
     words = phrase.split()
     if copula == "was" and words[1:] == ["by"] and words[0].endswith("ed"):
         return Wording(Use.PASSIVE, f"was {phrase}", words[0])
-    bare = words[0] in ("a", "an", "the", *_ADJECTIVES, *_PREPOSITIONS)
+    bare = words[0] in ("a", "an", "the", *_ADJECTIVES, *PREPOSITIONS)
     if words[-1] == "of" and not bare and not any(map(is_participle, words)):
         article = ("an" if phrase[0] in "aeio" else "a") if words[-2] in _ONE_OF_MANY else "the"
         phrase = f"{article} {phrase}"

@@ -9,6 +9,7 @@ from g2t_fairseq.core.values.columns import value_of
 from g2t_fairseq.core.values.headers import header_of, rejoined
 from g2t_fairseq.core.values.value import Meaning, Value
 from g2t_fairseq.english.articles import GRAMMAR
+from g2t_fairseq.english.dictionary import is_ordinary
 from g2t_fairseq.english.forms import MONTHS
 from g2t_fairseq.english.usage import Use, wording
 
@@ -31,7 +32,9 @@ def plain_predicate(predicate: str, obj: str) -> str:
     if not predicate.isupper():
         return rejoined(predicate)
     lower = predicate.lower()
-    is_acronym = len(predicate) <= 4 and wording(lower, obj).use not in (Use.VERB, Use.PASSIVE)
+    is_strange = lower.isalpha() and len(lower) < 7 and not is_ordinary(lower)  # as EBITDA is
+    is_acronym = len(lower) <= 4 or is_strange
+    is_acronym = is_acronym and wording(lower, obj).use not in (Use.VERB, Use.PASSIVE)
     return predicate if is_acronym else lower
 
 

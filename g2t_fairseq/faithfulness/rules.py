@@ -10,7 +10,7 @@ from g2t_fairseq.core.values.columns import truth_of
 from g2t_fairseq.english import lexicon
 from g2t_fairseq.english.booleans import stems_in, stems_of
 from g2t_fairseq.english.forms import MONTHS
-from g2t_fairseq.english.gender import stated_pronouns
+from g2t_fairseq.english.gender import stated_pronouns, words_for
 from g2t_fairseq.english.mentions import (
     Mention,
     Name,
@@ -29,9 +29,6 @@ from g2t_fairseq.faithfulness.amounts import Amounts
 from g2t_fairseq.faithfulness.spelling import Speller
 from g2t_fairseq.faithfulness.verdict import Finding
 
-_PRONOUNS = dict.fromkeys(("female", "f"), frozenset({"she", "her", "woman"}))
-_PRONOUNS |= dict.fromkeys(("male", "m"), frozenset({"he", "his", "him", "man"}))
-_SCHEMES = lexicon.word_set("isbn issn oclc lccn icao iata coden")  # one is not the other
 _SENTENCE_START = re.compile(r"(?:^|[.!?:;])[\s\"'“‘(]*$")
 _name = lru_cache(maxsize=1 << 12)(Name)
 
@@ -143,7 +140,7 @@ class NameRules:
                 continue
             if not (is_number(key) or text[word.start].isupper()):
                 continue
-            if (key in lexicon.KINDS and key not in _SCHEMES) or self._relatives.of(key):
+            if key in lexicon.KINDS or self._relatives.of(key):
                 continue
             if not is_number(key) and (right := meant(key)):
                 name = self._name_words[right]
@@ -173,7 +170,7 @@ def _is_implied(predicate: str, obj: str, words: set[str], stems: set[str]) -> b
     if truth_of(predicate, obj) is not None or (obj == "0" and "no" in words):
         return not stems.isdisjoint(stems_of(predicate))
     is_gender = not {"gender", "sex"}.isdisjoint(keys_of(predicate))
-    return is_gender and not words.isdisjoint(_PRONOUNS.get(obj.lower(), ()))
+    return is_gender and not words.isdisjoint(words_for(obj))
 
 
 def _span(text: str, first: Word, last: Word) -> Finding:

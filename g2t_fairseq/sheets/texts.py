@@ -12,7 +12,6 @@ from g2t_fairseq.describing.describer import Describer, Progress
 from g2t_fairseq.describing.description import Description
 from g2t_fairseq.sheets.ledger import mark
 from g2t_fairseq.storage.spool import spooled
-from g2t_fairseq.wording.implied import needed
 from g2t_fairseq.wording.patterns import text_of, told
 
 Plan = Callable[[int, int], Progress]  # is told the rows and a model's facts that lie ahead
@@ -39,7 +38,7 @@ def by_patterns(
     describer.writer.require(settings)
     book = describer.checker.phrasebook
     for where, graph in graphs:
-        facts = needed(book, graph.facts)
+        facts = book.kept(graph.facts)
         first, missing, _ = told(book, facts)
         review = (
             f"the wording has no sentence for {', '.join(missing)}"
@@ -49,7 +48,7 @@ def by_patterns(
         progress(1)
         yield Written(
             where,
-            book.kept(graph.facts),
+            facts,
             [first, *(text_of(book, facts, at) for at in range(1, settings.n))],
             review,
         )

@@ -37,6 +37,7 @@ class Clause(NamedTuple):
     line: Line | None = None
     is_simple: bool = False  # it may be joined to another
     nesting: int = -1
+    bit: str = ""  # "0" or "1", if that is its bare value
 
 
 def context_of(book: Phrasebook, forms: Sequence[Form]) -> Context:
@@ -154,7 +155,9 @@ def _filled(
     text = renamed(frame, names)
     if len(facts) == 1 and form.is_qualified:
         text += f"{{{CONDITIONS}{facts[0]}}}"
-    return Clause(text, facts, line, is_simple, form.nesting if is_in else -1)
+    is_bare = is_simple and not (line or form.is_shipped)
+    bit = "0" * form.is_zero + "1" * form.is_one if is_bare else ""
+    return Clause(text, facts, line, is_simple, form.nesting if is_in else -1, bit)
 
 
 def _answered(frame: str, forms: dict[str, Form]) -> str:

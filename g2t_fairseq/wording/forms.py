@@ -10,6 +10,7 @@ from g2t_fairseq.core.names import slot_key
 from g2t_fairseq.core.values.cells import TRUTHS, year
 from g2t_fairseq.core.values.columns import value_of
 from g2t_fairseq.core.values.value import Meaning, Value
+from g2t_fairseq.english.gender import GENDERS
 from g2t_fairseq.english.labels import is_plain_english, spelled_out, without_form
 from g2t_fairseq.english.plain import plain_frame
 from g2t_fairseq.english.predicates import Role, role_of
@@ -34,6 +35,9 @@ _PERSON = re.compile(
     r"|alumni of|hired?(?: date| on)?|reports to|mgr|(?:first|last|given|family) name|surname"
     r"|member of (?:sports team|political party)|position held|born (?:in|on)|acted in|married to"
     r"|employee (?:id|number|no)|lives in|knows|friends?(?: of| with)?"
+    r"|studied(?: at)?|graduated(?: from)?|gpa|(?:student|patient|staff) (?:id|number)|engaged to"
+    r"|father|mother|son|daughter|sibling|(?:unmarried|business) partner|(?:\w+ )?line manager"
+    r"|works? in|field of work|doctoral advisor|student of|turned pro|plays for|academic degree"
 )
 _ENDED = re.compile(
     r"date of (?:death|official closure)|death (?:date|year)|died|dissolved.*|dissolution \w+"
@@ -52,11 +56,7 @@ _NESTING = (  # places, the smallest first
     ".*country.*|nation",
     "continent",
 )
-_CUES = {
-    **dict.fromkeys(("human", "person"), PERSON),
-    **dict.fromkeys(("female", "f", "woman"), "she"),
-    **dict.fromkeys(("male", "m", "man"), "he"),
-}
+_CUES = GENDERS | dict.fromkeys(("human", "person"), PERSON)
 _ORDER = (Role.KIND, Role.PLACE, Role.AGENT, Role.TIME, Role.OTHER, Role.DETAIL)
 _YEAR = re.compile(r"(?i)(?<!per )(?<!per)year$")
 COORDINATE = re.compile(" a (?:lat|long)itude of ")
@@ -210,5 +210,5 @@ def _cue(predicate: str, sample: str, is_kind: bool) -> str:
     if _ENDED.fullmatch(predicate) and sample.startswith("2000"):
         return f"{ENDED} {PERSON}" if _PERSON.fullmatch(predicate) else ENDED
     if predicate in ("sex", "gender", "sex or gender") or (is_kind and sample in _CUES):
-        return _CUES.get(sample, "")
+        return f"{_CUES.get(sample, '')} {PERSON * (predicate == 'sex or gender')}".strip()
     return PERSON if _PERSON.fullmatch(predicate) else PLACE if _PLACE.fullmatch(predicate) else ""

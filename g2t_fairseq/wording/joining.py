@@ -7,6 +7,7 @@ from math import ceil
 
 from g2t_fairseq.english.plain import SUBJECT, listed
 from g2t_fairseq.wording.clauses import Clause
+from g2t_fairseq.wording.series import in_series
 from g2t_fairseq.wording.shipped import NOUN
 
 PRONOUNS = {"it": ("its", "it"), "he": ("his", "him"), "she": ("her", "her")}
@@ -27,7 +28,9 @@ _MOST = 3  # clauses in a sentence
 
 def sentences_of(clauses: Sequence[Clause], pronoun: str, is_named: bool) -> list[Clause]:
     """With `is_named`, an earlier sentence has named the subject."""
-    merged = list(_lists(_merged(clauses)))
+    merged = list(_lists(_merged(in_series(clauses))))
+    if pronoun != "none":
+        merged = list(_noun_lists(merged, pronoun))
     if not is_named:
         merged = _name_first(merged)
     sentences: list[Clause] = []
@@ -99,6 +102,22 @@ def _lists(clauses: Sequence[Clause]) -> Iterator[Clause]:
             items = _items([clause.text.removeprefix(f"{words} ") for clause in some])
             facts = tuple(fact for clause in some for fact in clause.facts)
             yield Clause(f"{words} {items}", facts, None, len(some) == 1)
+
+
+def _noun_lists(clauses: Sequence[Clause], pronoun: str) -> Iterator[Clause]:
+    """ "Its block is p, its symbol is Cl and its radius is 100"."""
+
+    def is_noun(clause: Clause) -> bool:
+        return clause.is_simple and not clause.line and bool(NOUN.fullmatch(clause.text))
+
+    for are_nouns, group in groupby(clauses, is_noun):
+        run = list(group)
+        while are_nouns and len(run) >= _MOST and len(run) != _MOST + 1:
+            (first, *rest), run = run[:_MOST], run[_MOST:]
+            texts = [first.text, *(_referring(c.text, pronoun, is_start=False) for c in rest)]
+            facts = tuple(fact for clause in (first, *rest) for fact in clause.facts)
+            yield Clause(f"{', '.join(texts[:-1])}, and {texts[-1]}", facts)
+        yield from run
 
 
 def _items(items: list[str]) -> str:

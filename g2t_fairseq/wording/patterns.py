@@ -16,7 +16,7 @@ from g2t_fairseq.english.running import in_running_text
 from g2t_fairseq.wording.clauses import CONDITIONS, OWN, Clause, Context, clauses_of, context_of
 from g2t_fairseq.wording.formats import Slot, conditions, is_english, joined, recased, shown
 from g2t_fairseq.wording.forms import Form, form_of
-from g2t_fairseq.wording.implied import implied
+from g2t_fairseq.wording.implied import needed
 from g2t_fairseq.wording.joining import PRONOUNS, sentences_of
 from g2t_fairseq.wording.phrasebook import Phrasebook
 from g2t_fairseq.wording.slots import SLOT
@@ -57,9 +57,7 @@ _Layout = tuple[list[_Sentence], list[int], bool]  # and what `Told` says of its
 def told(book: Phrasebook, facts: Sequence[Triple], variant: int = 0) -> Told:
     """Each variant takes other alternatives, or else another order."""
     texts, unworded, is_plain = [], [], False
-    if spare := implied(book, facts):
-        facts = [fact for fact in facts if fact not in spare]
-    for own in by_subject(facts).values():
+    for own in by_subject(needed(book, facts)).values():
         sentences, indexes, has_plain = _layout_of(book, own, own, variant, False)
         for pattern, fillers, _ in sentences:
             texts.append(finished(pattern.format(*[fill(own) for fill in fillers])))
@@ -82,20 +80,25 @@ def said(
     variant: int = 0,
 ) -> list[Said]:
     """The sentences for some of the facts of a `whole` graph. With `is_named` they go on from a
-    sentence about the same subject."""
+    sentence about their first subject."""
     wholes = by_subject(whole)
     return [
-        Said(_filled(sentence, own), [own[at] for at in sentence.facts])
-        for subject, own in by_subject(facts).items()
-        for sentence in _layout_of(book, own, wholes.get(subject, own), variant, is_named)[0]
+        Said(_filled(sentence, own), [own[index] for index in sentence.facts])
+        for at, (subject, own) in enumerate(by_subject(facts).items())
+        for sentence in _layout_of(
+            book, own, wholes.get(subject, own), variant, is_named and not at
+        )[0]
     ]
 
 
 def with_pronoun(book: Phrasebook, facts: Sequence[Triple], sentence: str) -> str:
     """A writer's sentence about the one subject of these facts, with no name at its start."""
-    name = rf"(?:The )?\"?{re.escape(facts[0][0])}\"?(?:(['’]s)(?= )|,?(?= [a-z]+[sd] ))"
-    found, pronoun = re.match(name, sentence), context_of(book, _shape(book, facts)).pronoun
-    if not found or pronoun == "none":
+    pronoun = context_of(book, _shape(book, facts)).pronoun if facts else "none"
+    if pronoun == "none":
+        return sentence
+    names = [facts[0][0], *facts[0][0].split()[-1:] * (pronoun != "it")]  # or a surname
+    name = rf"(?:The )?\"?(?:{'|'.join(map(re.escape, names))})\"?"
+    if not (found := re.match(rf"{name}(?:(['’]s)(?= )|,?(?= [a-z]+[sd] ))", sentence)):
         return sentence
     return (PRONOUNS[pronoun][0] if found[1] else pronoun).capitalize() + sentence[found.end() :]
 

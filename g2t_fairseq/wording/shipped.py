@@ -15,6 +15,8 @@ from g2t_fairseq.english.values import has_header_unit, plain_predicate
 from g2t_fairseq.storage.files import ENCODING
 
 KIND, IS_IN = f"{SUBJECT} is a {OBJECT}", f"{SUBJECT} is in {OBJECT}"
+MARKED = f"{SUBJECT} is marked"  # with a yes or no whose meaning its header does not tell
+_BARE_LABEL = re.compile(r"“(?!.*\b(?:and|or|not?|for|but)\b)[\w -]+”")
 NOUN = re.compile(
     r"(?:[Tt]he ([^{}]+) of \{subject\}|\{subject\}['’]s ([^{}]+?)) (is|are|was|were|includes?"
     r"|ha(?:s|ve) been) (.+)"
@@ -98,6 +100,10 @@ def ruled_frame(predicate: str, value: Value, is_list: bool) -> str:
             return f"The {yearly[2]} {noun[1]} of {SUBJECT} {noun[3]} {OBJECT}{unit}"
     frame = plain_frame(predicate, value, is_list)
     if quoted := re.fullmatch(r"For \{subject\}, (“.+”) is (.+)", frame):
+        if meaning.type == "truth":
+            label = quoted[1].replace("?”", "”")
+            label = label[1:-1] if _BARE_LABEL.fullmatch(label) else label
+            return f"{MARKED} “{'yes' if meaning.value == 'true' else 'no'}” for {label}"
         return f"The {quoted[1]} value of {SUBJECT} is {quoted[2]}"
     return frame
 

@@ -10,7 +10,6 @@ from g2t_fairseq.core.names import is_address
 from g2t_fairseq.core.record import Triple
 from g2t_fairseq.core.values.columns import value_of
 from g2t_fairseq.core.values.units import units_of
-from g2t_fairseq.english.dictionary import is_adjective
 from g2t_fairseq.english.lexicon import word_set
 from g2t_fairseq.english.plain import OBJECT
 from g2t_fairseq.english.predicates import Role, role_of
@@ -28,11 +27,6 @@ _MARKUP = re.compile(r"[|{}<>\[\]\\=*#~^]|^[a-z]+: ")
 _DIGITS = re.compile(r"\d{6}|\.\d{4}")  # a model puts commas among so many
 # These are ordinary words, and yet do not tell how their value belongs to the subject.
 _VAGUE = word_set("source value unit units list action data note notes comment comments remarks")
-_AMENITIES = word_set(
-    """wifi wi-fi fi internet parking pool lift elevator garden garage balcony terrace breakfast gym
-    sauna spa kitchen toilet toilets shower showers conditioning heating access bluetooth gps
-    delivery takeaway warranty insurance playground cafe restaurant dishwasher"""
-)
 _WHEN = word_set("year date")
 
 
@@ -64,7 +58,7 @@ def _is_clear(book: Phrasebook, predicate: str, obj: str, is_made: bool) -> bool
         return False
     last = label.rpartition(" ")[2].rstrip("?")
     if meaning.type == "truth" and "“" in form.frame:  # "victory" may be had, won or mentioned
-        return form.is_worded and (last in _AMENITIES or is_adjective(last) or is_participle(last))
+        return form.is_worded and is_participle(last)
     is_bare = meaning.type == "number" and not (meaning.unit or meaning.currency)
     if is_bare and form.frame.endswith(OBJECT) and any(map(units_of, label.split()[1:])):
         return False  # the unit in "crop pct" is not sure to be the number's

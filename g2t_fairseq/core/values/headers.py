@@ -51,6 +51,7 @@ _WITH_UNIT = re.compile(
     r"(.+?)(?<! of)(?<! per)(?<!\bsq)(?<!square)(?<!cubic)(?: in)?[ .]"
     r"([(\[])?(?:in )?((?:sq )?[^\s()\[\]]+)[)\]]?"
 )
+_ALSO_WORDS = ("in", "min", "sec", "day", "week", "month", "year", "degree", "cc", "rpm")
 # Reading camel case has cut these in two: "k W", "m ah", "p H", "v CPUs".
 _SPLIT_UNIT = re.compile(r"(?<![^ (/])([b-z]) ([A-Z]+s?|wh|ah|pa|hz)(?![^ )/])")
 
@@ -99,18 +100,7 @@ def _split_unit(predicate: str, measures: frozenset[str]) -> tuple[str, str]:
         return predicate, ""
     for symbol, kind in units_in_header(parts[3])[:1]:
         is_short = len(parts[3]) == 1 and parts[3].isalpha()
-        is_word = parts[3] in (
-            "in",
-            "min",
-            "sec",
-            "day",
-            "week",
-            "month",
-            "year",
-            "degree",
-            "cc",
-            "rpm",
-        )
+        is_word = parts[3].lower() in _ALSO_WORDS
         fits = kind in measures or (kind != "length" and not is_word and not is_short)
         fits |= kind == "length" and not (measures or is_short or is_word)
         if fits or (parts[2] and not measures - {kind} and parts[3].lower() != "m"):
