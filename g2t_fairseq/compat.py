@@ -50,6 +50,21 @@ def hydra_plugin_scan(module: Any, run: Run) -> None:
         )
 
 
+def quick_option_copies(module: Any, run: Run) -> None:
+    """omegaconf 2.0 copies the whole tree of options along with each value, which costs every
+    command seconds. As in 2.1, a copy shares its parent until a container adopts it."""
+    from copy import copy, deepcopy
+
+    run()
+
+    def copy_into(node: Any, twin: Any, memo: Any = None) -> None:
+        metadata = copy(node._metadata)
+        metadata.flags = copy(metadata.flags)
+        twin.__dict__ = node.__dict__ | {"_metadata": metadata, "_val": deepcopy(node._val, memo)}
+
+    module.ValueNode._deepcopy_impl = copy_into
+
+
 def safe_checkpoints(module: Any, run: Run) -> None:
     """torch >= 2.6 loads weights only; a checkpoint may hold a Namespace and numpy scalars."""
     import argparse
@@ -200,6 +215,7 @@ def exported_options(module: Any, run: Run) -> None:
 FIXES = {
     "hydra.conf": [hashable_configs],
     "hydra.core.plugins": [hydra_plugin_scan],
+    "omegaconf.nodes": [quick_option_copies],
     "fairseq.dataclass.configs": [hashable_configs],
     "fairseq.models.transformer.transformer_config": [hashable_configs],
     "fairseq.checkpoint_utils": [safe_checkpoints, exported_options],

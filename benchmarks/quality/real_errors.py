@@ -2,7 +2,8 @@
 
 `judged` has real texts, marked by Quintd's annotators, and is for reporting only. `dev` has
 model-written texts in that manner, and is for setting thresholds. Only what a text adds or gets
-wrong was marked, so omissions and repetitions do not count.
+wrong was marked in these, so omissions and repetitions do not count. `drafts` has the shipped
+models' unchecked texts for graphs like real ones, in which an omission is an error too.
 """
 
 import argparse
@@ -18,7 +19,8 @@ from g2t_fairseq import read_graphs
 from g2t_fairseq.core.graph import Graph
 from g2t_fairseq.faithfulness.checker import Checker
 
-DEV = Path(__file__).parents[2] / "examples" / "checker" / "data" / "chatty_dev.jsonl.gz"
+DATA = Path(__file__).parents[2] / "examples" / "checker" / "data"
+LABELLED = {"dev": DATA / "chatty_dev.jsonl.gz", "drafts": DATA / "real_errors_dev.jsonl.gz"}
 
 
 class Item(NamedTuple):
@@ -26,19 +28,20 @@ class Item(NamedTuple):
     graph: Graph
     text: str
     spans: list[tuple[int, int]]
+    is_faulty: bool
 
 
 def items(split: str) -> Iterator[Item]:
     """A text that is neither marked nor known to be clean is left out."""
-    for record in read_graphs(DEV if split == "dev" else shared_data() / "real" / "judged.jsonl"):
-        if split == "dev":
+    for record in read_graphs(LABELLED.get(split) or shared_data() / "real" / "judged.jsonl"):
+        if split in LABELLED:
             spans, is_clean = record.get("spans"), not record.get("unstated")
         else:
             spans = [(e["start"], e["end"]) for e in record.get("errors") if e["kind"] != "Other"]
             is_clean = not record.get("errors") and "is_fully_correct" in record.get("flags")
-        if spans or is_clean:
-            writer = record.get("writer") or "model-written"
-            yield Item(writer, Graph.of(record.triples), record.descriptions[0], spans)
+        if spans or is_clean or split == "drafts":
+            writer, text = record.get("writer") or "model-written", record.descriptions[0]
+            yield Item(writer, Graph.of(record.triples), text, spans, bool(spans) or not is_clean)
 
 
 def balanced(faulty: list[bool], clean: list[bool]) -> str:
@@ -53,18 +56,17 @@ def balanced(faulty: list[bool], clean: list[bool]) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--split", choices=["dev", "judged"], default="dev")
+    parser.add_argument("--split", choices=[*LABELLED, "judged"], default="dev")
     parser.add_argument("--checker", choices=["model", "rules"], default="model")
-    parser.add_argument("--all-kinds", action="store_true", help="count every finding")
     args = parser.parse_args()
-    ignored = frozenset() if args.all_kinds else frozenset({"omission", "repetition"})
+    ignored = frozenset(() if args.split == "drafts" else ("omission", "repetition"))
     checker = Checker(args.checker, language="en", ignored=ignored)
     flags: dict[str, dict[bool, list[bool]]] = defaultdict(lambda: {True: [], False: []})
     overlapped, right = [], []
     for item in items(args.split):
         ((verdict,),) = checker([item.graph], [[item.text]])
         for name in (item.writer, "all"):
-            flags[name][bool(item.spans)].append(bool(verdict.findings))
+            flags[name][item.is_faulty].append(bool(verdict.findings))
         flagged = {at for found in verdict.findings for at in range(*found.get("span", [0]))}
         marked = {at for span in item.spans for at in range(*span)}
         overlapped += [not flagged.isdisjoint(range(*span)) for span in item.spans]

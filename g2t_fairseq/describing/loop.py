@@ -27,20 +27,24 @@ def described(guard: Guard, planner: Planner, settings: Settings) -> Job:
     n, policy, facts = settings.n, guard.policy, guard.worded.facts
     plans = list(islice(cycle(planner(facts)), n * policy.drafts if n > 1 else 1))
     budget = (n * policy.budget - len(plans)) * len(facts)
-    (texts,) = yield [plans]
-    drafts = [Draft.of(text, plan) for text, plan in zip(texts, plans, strict=True)]
+    # A plan that serves twice gets a beam, so such drafts cannot wait until they are needed.
+    can_wait = policy.is_literal and len(set(plans)) == len(plans)
+    drafts = yield from _drafted(plans[:n] if can_wait else plans)
+    spares = plans[len(drafts) :]
     passed: dict[str, Draft] = {}
     failed: list[Draft] = []
-    while len(passed) < n and (drafts or failed):
+    while (missing := n - len(passed)) and (drafts or spares or failed):
         if drafts:
             draft = guard.checked(drafts.pop(_best(drafts, passed, guard, plans[0], settings)))
             if draft.failed:
                 failed.append(draft)
             else:
                 passed.setdefault(draft.text, draft)
+        elif spares:
+            drafts, spares = (yield from _drafted(spares[:missing])), spares[missing:]
         else:
             failed.sort(key=lambda d: d.plain + sum(len(s.facts) for s in d.failed))
-            nearest, failed = failed[: n - len(passed)], failed[n - len(passed) :]
+            nearest, failed = failed[:missing], failed[missing:]
             drafts, budget = yield from _mended(nearest, guard, budget)
     plain = guard.plain_draft()
     ranked = sorted((passed | {plain.text: plain} | passed).values(), key=lambda draft: draft.plain)
@@ -51,6 +55,11 @@ def by_patterns(guard: Guard, settings: Settings) -> Job:
     """The job for a piece that no model is given."""
     yield []
     return [guard.plain_draft()] * settings.n
+
+
+def _drafted(plans: list[Plan]) -> Job:
+    (texts,) = yield [plans]
+    return [Draft.of(text, plan) for text, plan in zip(texts, plans, strict=True)]
 
 
 def _mended(

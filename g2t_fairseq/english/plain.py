@@ -56,7 +56,7 @@ def plain_frame(predicate: str, obj: str, is_list: bool) -> str:
         return f"For {SUBJECT}, “{predicate}” is {OBJECT}"
     if use is not Use.VERB:
         words = re.sub(r"^(?:an?|the) ", "", words)
-    is_word = len(words.rpartition(" ")[2]) > 3  # and not the "pos" of a position
+    is_word = len(words.rpartition(" ")[2]) > 3 or words == "men"  # and not the "pos" of a position
     if use is Use.COUNT and not is_list and meaning.type != "date" and is_word:
         return f"{SUBJECT} has {OBJECT} {words}"
     if use in (Use.VERB, Use.PASSIVE):

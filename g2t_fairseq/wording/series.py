@@ -18,18 +18,19 @@ Member = tuple[Clause, re.Match[str]]
 
 
 def in_series(clauses: Sequence[Clause]) -> list[Clause]:
-    """Each series takes the place of its first clause. The user's own lines stay as they are."""
+    """Each series takes the place of its first clause. Of the user's lines, it takes only
+    those that are still as they were drafted."""
     marks: list[Member] = []
     bits: list[Member] = []
     yearly: dict[str, list[Member]] = {}
     for clause in clauses:
-        if clause.line or len(clause.facts) > 1:
+        if not clause.is_simple or len(clause.facts) > 1:
             continue
         if found := _MARKED.fullmatch(clause.text):
-            marks += [(clause, found)] * clause.is_simple
+            marks.append((clause, found))
         elif clause.bit and (found := _BIT.fullmatch(clause.text)):
             bits.append((clause, found))
-        elif clause.is_simple and (found := _YEARLY.fullmatch(clause.text)):
+        elif not clause.line and (found := _YEARLY.fullmatch(clause.text)):
             yearly.setdefault(found[2], []).append((clause, found))
     series: list[tuple[list[Member], Callable[[list[Member]], str]]] = [(marks, _marks)]
     series += [(bits, _bits)] * (len(bits) >= _FEWEST_BITS)

@@ -96,7 +96,8 @@ def ruled_frame(predicate: str, value: Value, is_list: bool) -> str:
     if yearly and meaning.type == "number" and not is_list:  # such as "output gwh 2015"
         header = header_of(yearly[1])
         unit = f" {header.unit}" * bool(header.unit and not (meaning.unit or meaning.currency))
-        if noun := NOUN.fullmatch(plain_frame(header.bare, Value("0.5", meaning), False)):
+        amount = Value("0.5", meaning._replace(value="0.5"))  # and so no count
+        if noun := NOUN.fullmatch(plain_frame(header.bare, amount, False)):
             return f"The {yearly[2]} {noun[1]} of {SUBJECT} {noun[3]} {OBJECT}{unit}"
     frame = plain_frame(predicate, value, is_list)
     if quoted := re.fullmatch(r"For \{subject\}, (“.+”) is (.+)", frame):

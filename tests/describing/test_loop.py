@@ -5,7 +5,7 @@ from unittest import mock
 from hypothesis import given
 from hypothesis import strategies as st
 
-from g2t_fairseq import Describer, check
+from g2t_fairseq import Describer, check, read_graphs
 from g2t_fairseq.core.policy import Policy
 from g2t_fairseq.models.texts import Text
 from g2t_fairseq.writers import choice
@@ -45,6 +45,39 @@ def test_only_the_sentence_that_failed_is_written_again():
 def test_only_the_fact_that_always_fails_is_plain():
     found = described(Scripted(lambda facts: true(facts).replace("Oslo", "Paris")), 1)
     assert found == [("The home of Zed is Oslo. Zed goes with Rex. Zed goes with Volvo.", True)]
+
+
+def test_a_spare_draft_is_written_only_for_one_that_fails():
+    facts = [*FACTS, ("Zed", "boat", "Tern"), ("Zed", "club", "Odd")]
+
+    def asked(script):
+        writer = Scripted(script)
+        writer.policy = Policy(is_literal=True)
+        describer_of(writer).describe(facts, 2)
+        return writer.asked
+
+    def literal(some):
+        return " ".join(f"The {predicate} of Zed is {obj}." for _, predicate, obj in some)
+
+    first, _ = asked(literal)
+    assert len(asked(lambda some: literal(some[: 4 if some == first else 5]))) == 3
+
+
+def test_a_name_gives_way_to_a_pronoun_unless_another_subject_came_between():
+    facts = [("Zed", "pet", "Rex"), ("Zed", "car", "Volvo"), ("Rex", "toy", "Bone")]
+    facts += [("Rex", "bed", "Box"), ("Rex", "vet", "Ida")]
+    writer = Scripted(lambda some: " ".join(f"{s} has the {p} {o}." for s, p, o in some))
+    writer.policy = Policy(is_literal=True)
+    assert describer_of(writer).describe(facts, 1) == [
+        "Zed has the pet Rex. It has the car Volvo."
+        " Rex has the toy Bone. It has the bed Box. It has the vet Ida."
+    ]
+
+
+def test_the_records_of_a_file_can_be_described_as_they_are(tmp_path):
+    (file := tmp_path / "a.csv").write_text("name,weight_kg\nZed,3\n")
+    found = Describer("patterns").describe_all(read_graphs(file), 1)
+    assert list(found) == [["Zed has a weight of 3 kg."]]
 
 
 def test_a_fact_that_was_left_out_is_put_in():

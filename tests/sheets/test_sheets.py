@@ -135,7 +135,7 @@ def test_a_model_writes_only_what_has_changed(tmp_path, monkeypatch):
     asked, real = [], Describer._by_model
 
     def noted(self, graphs, *rest):
-        return real(self, (asked.append(g.facts[0][0]) or g for g in graphs), *rest)
+        return real(self, (asked.append(g.graph.facts[0][0]) or g for g in graphs), *rest)
 
     monkeypatch.setattr(Describer, "_by_model", noted)
     save(source, [*rows[:2], ["Elm Inn", "Oslo", ""]])
