@@ -20,8 +20,7 @@ from g2t_fairseq.wording.rewording import for_model, ignored, reworded
 from g2t_fairseq.wording.vocabulary import Vocabulary, keeps_predicate
 
 Place = tuple[int, str]  # in a text, with what is wrong there
-_CLEAR = 0.01  # the doubt of a fact up to which it need not keep its predicate's words
-_SURE = 0.01  # the doubt up to which a chat model may use words of its own
+_SURE = 0.05  # the doubt up to which a chat model may use words of its own
 
 
 class Guard:
@@ -46,13 +45,11 @@ class Guard:
         doubt = max(verdict.says_more, 1 - min(verdict.stated))
         is_strict = self.policy.is_literal or (self.policy.is_corrected and doubt > _SURE)
         facts, places = self._faults(draft.text, verdict, is_strict)
-        stated = zip(self.graph.facts, verdict.stated, strict=True)
-        unsure = {self._reworded(fact) for fact, p in stated if is_strict and p < 1 - _CLEAR}
 
         def judged(sentence: Sentence, start: int, end: int) -> Sentence:
             faults = [facts[fact] for fact in sentence.facts if fact in facts]
             lost = (
-                f for f in sentence.facts if f in unsure and not keeps_predicate(f, sentence.text)
+                f for f in sentence.facts if is_strict and not keeps_predicate(f, sentence.text)
             )
             faults += [f"it must use the words “{predicate}”" for _, predicate, _ in lost]
             faults += [fault for place, fault in places if start <= place < end]

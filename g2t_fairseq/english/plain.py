@@ -67,7 +67,8 @@ def plain_frame(predicate: str, obj: str, is_list: bool) -> str:
         and use is Use.NOUN
         and re.fullmatch(r"[a-z]+(?: [a-z]+)*", words)
     ):
-        words = words if is_plural(words) else GRAMMAR.plural_noun(words)
+        is_done = any(map(is_plural, words.split()))  # as "states affected" is
+        words = words if is_done else GRAMMAR.plural_noun(words)
         return f"The {words} of {SUBJECT} {'include' if meaning.partial else 'are'} {OBJECT}"
     verb = "include" if use is Use.PLURAL else "includes" if meaning.partial else "is"
     is_amounts = is_word and is_plural(words) and " of " not in words

@@ -28,6 +28,7 @@ _DATE = re.compile(rf"\b(?:{_DAY} (?:of )?)?({'|'.join(MONTHS)})(?: {_DAY}| of)?
 _BELOW = re.compile(
     r"\b(?:below|under|south|west|loss|lost|deficit|down|fell|behind|BC|BCE|[SW])\b"
 )
+_YEARS, _AGED = re.compile(r"[ -]years?\b"), re.compile(r"\b[Aa]ge(?:d| of)? $")
 _OR = {"or less": "at most", "or fewer": "at most", "or more": "at least", "or so": "about"}
 _LIMIT = re.compile(
     r"\b(?:max\w*|min\w*|limit|up to|at least|capacity|over|under|above|below|than)\b"
@@ -67,6 +68,22 @@ class Amounts:
                 self._loose.update(units_of(fact[2]))
             self._elsewhere.update(keys_of(" ".join(others)))
 
+    def is_span_of_years(self, text: str, start: int, end: int) -> bool:
+        """Whether this number is an age or a duration that two of the graph's dates give."""
+        is_years = _YEARS.match(text, end) or _AGED.search(text, max(start - 12, 0), start)
+        if not (is_years and text[start:end].isdecimal() and end - start < 5):
+            return False
+        years = {int(date[:4]): date[4:] for date in sorted(self._dates) if date[:4].isdecimal()}
+        count = int(text[start:end])
+
+        def spans(first: int, last: int) -> tuple[int, ...]:
+            if years[first] and len(years[first]) == len(years[last]):
+                return (last - first - (years[last] < years[first]),)
+            return last - first, last - first - 1
+
+        pairs = ((y, y + count + more) for y in years for more in (0, 1))
+        return any(last in years and last > y and count in spans(y, last) for y, last in pairs)
+
     def findings(self, text: str) -> Iterator[Finding]:
         """A misstatement for each fact whose number the text has, but with another meaning."""
         wrong: dict[Triple, None] = {}
@@ -104,7 +121,8 @@ class Amounts:
             given |= {*units_of("year")} if re.search(r"\bage|\bold", predicate.lower()) else set()
             given |= {*units_of("%")} if "percent" in predicate.lower() else set()
         unit = found[1] if (found := _AFTER.match(after)) and found[1] not in _NO_UNITS else ""
-        if (len(unit) > 1 and unit.lower() in keys_of(predicate)) or unit == meaning.unit:
+        is_in_header = {unit.lower(), f"{unit.removesuffix('s')}age"} & {*keys_of(predicate)}
+        if (len(unit) > 1 and is_in_header) or unit == meaning.unit:  # as yards are in a yardage
             unit = ""
         written = [units_of(name) for name in (money.strip() * is_currency(money.strip()), unit)]
         if unit in ("pound", "pounds"):

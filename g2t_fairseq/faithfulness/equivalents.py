@@ -19,6 +19,7 @@ _AMOUNT = re.compile(
     r"(?: (?P<scale>thousand|million|billion)\b)?"
     r"(?P<unit>[ -]?(?:(?:sq|square|cubic|degrees) [A-Za-z]+|°[CF]|[A-Za-z/]+[23²³]?))?"
 )
+_ASIDE = re.compile(r"(?: \(|, or )$")
 _SCALES = {None: 0, "thousand": 3, "million": 6, "billion": 9}
 _NUMBERS = 200  # of a graph, beyond which each is looked for only as it is
 _CLOSE = Decimal("0.01")  # how far a round number may be off without an "about"
@@ -79,8 +80,12 @@ def _changes(text: str, facts: Sequence[Triple]) -> Iterator[tuple[int, int, str
                 bare = meaning._replace(value=meaning.value.lstrip("-"), currency="")
                 bare = bare if is_other else bare._replace(unit="")
                 yield start, end, plain_value("", type(value)(value, bare))
-            elif is_other and text[: found.start()].endswith(" (") and text[end : end + 1] == ")":
-                yield found.start() - 2, end + 1, ""  # as in "310 ft (94 m)"
+            elif is_other and (
+                aside := _ASIDE.search(text, max(found.start() - 5, 0), found.start())
+            ):
+                closing = ")" if "(" in aside[0] else ","
+                if text[end : end + 1] in (closing, "."):  # as in "310 ft (94 m)"
+                    yield aside.start(), end + (text[end] == closing), ""
             break
 
 

@@ -14,11 +14,12 @@ from g2t_fairseq.wording.patterns import claim
 from g2t_fairseq.wording.phrasebook import Phrasebook
 from g2t_fairseq.wording.rewording import reworded
 
-# These flag about 8% of the true dev texts: see `benchmarks/quality/checker.py --split dev`.
-STATED = 0.1  # the probability from which a fact counts as stated
-PARAPHRASED = 0.8  # the same, if the rules miss one of its names
-SAYS_MORE = 0.8
-HARMLESS = 0.1  # under this probability of saying more, a foreign word such as "Wi-Fi" is let pass
+# These flag about 7% of the true dev texts: see `benchmarks/quality/checker.py --split dev`.
+STATED = 0.25  # the probability from which a fact counts as stated
+PARAPHRASED = 0.67  # the same, if the rules miss one of its names
+SAYS_MORE = 0.67
+SAYS_MORE_AGAIN = 0.33  # the same for further spans, since a text that adds once mostly adds twice
+HARMLESS = 0.25  # under this probability of saying more, a foreign word such as "Wi-Fi" may pass
 _FOREIGN = 0.5  # but in a model's draft such a word is false about as often as not
 _WORD = re.compile(r"\w+")
 _EXACT = re.compile(r"\d|\b[A-Z]{3,}\b")  # a number or an abbreviation is given, or it is not
@@ -27,7 +28,8 @@ _EXACT = re.compile(r"\d|\b[A-Z]{3,}\b")  # a number or an abbreviation is given
 def verdict_on(case: Case, reader: Reader, phrasebook: Phrasebook, own: Collection[str]) -> Verdict:
     """The words in `own` need no support from the graph."""
     facts, text = case.graph.facts, case.text
-    stated, suspects, is_complete = [0.0] * len(facts), [], True
+    stated, is_complete = [0.0] * len(facts), True
+    doubted: list[tuple[Span, float]] = []
     by_words = [found for found in case.findings if "span" in found]
     marked = {at for found in by_words for at in range(*found["span"])}
     sure: set[int] = set()  # the places of plain sentences, which need no judging
@@ -54,14 +56,13 @@ def verdict_on(case: Case, reader: Reader, phrasebook: Phrasebook, own: Collecti
             stated[at] = max(stated[at], probability)
         is_complete &= passage.is_complete
         if passage.is_complete:
-            for found, probability in answer.spans:
-                start, end = _whole_words(text, found, shift)
-                suspects.append((start, probability))
-                runs = _unmarked(text, (start, end), marked) if probability >= SAYS_MORE else ()
-                for first, last in runs:
-                    words = {"span": [first, last], "text": text[first:last]}
-                    by_words.append({"kind": "unsupported", **words, **_sure(probability)})
-    says_more = max((probability for _, probability in suspects), default=0.0)
+            doubted += [(_whole_words(text, found, shift), p) for found, p in answer.spans]
+    suspects = [(start, probability) for (start, _), probability in doubted]
+    says_more = max((probability for _, probability in doubted), default=0.0)
+    for span, probability in doubted if says_more >= SAYS_MORE else ():
+        for first, last in _unmarked(text, span, marked) if probability >= SAYS_MORE_AGAIN else ():
+            words = {"span": [first, last], "text": text[first:last]}
+            by_words.append({"kind": "unsupported", **words, **_sure(probability)})
     by_words = [found for found in by_words if found["span"][0] not in sure]
     if says_more < HARMLESS and is_complete:
         foreign = [f for f in by_words if f["kind"] == "addition" and not _EXACT.search(f["text"])]

@@ -142,6 +142,8 @@ class NameRules:
                 continue
             if key in lexicon.KINDS or self._relatives.of(key):
                 continue
+            if self._amounts.is_span_of_years(text, word.start, word.end):
+                continue
             if not is_number(key) and (right := meant(key)):
                 name = self._name_words[right]
                 yield {"kind": "spelling", "name": name, **_span(text, word, word)}

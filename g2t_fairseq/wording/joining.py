@@ -13,6 +13,7 @@ from g2t_fairseq.wording.shipped import NOUN
 PRONOUNS = {"it": ("its", "it"), "he": ("his", "him"), "she": ("her", "her")}
 _NAME = r"\{subject(?::[^{}]*)?\}"
 _VERB = re.compile(rf"({_NAME}) (?!.*\{{subject)([a-z].*)")
+_NOUN_ACTS = re.compile(r"The ([a-z]+) of \{subject\} ([a-z]+s \{\d[\d,]*\})")  # rent excludes
 _KIND = re.compile(rf"{_NAME} (?:is|was) an? \{{[^{{}}]+\}}(?: [a-z]+)?")
 _SHARED = re.compile(
     rf"({_NAME} (?:ha[sd]|contain(?:s|ed)|offer(?:s|ed))) (?!been |not |to |\w+ed\b(?! \w+s$))(.+)"
@@ -158,7 +159,9 @@ def _referring(text: str, pronoun: str, is_start: bool = True) -> str:
     if pronoun == "none":
         return f"{SUBJECT}'s {noun[1]} {noun[3]} {noun[4]}" if noun and noun[1] else text
     owner, target = PRONOUNS[pronoun]
-    if noun:
+    if acts := _NOUN_ACTS.fullmatch(text):
+        text = f"{owner} {acts[1]} {acts[2]}"
+    elif noun:
         text = f"{owner} {noun[1] or noun[2]} {noun[3]} {noun[4]}"
     elif rest := re.fullmatch(rf"{_NAME}(['’]s)? ([a-z].*)", text):
         text = f"{owner if rest[1] else pronoun} {rest[2]}"

@@ -14,7 +14,7 @@ from g2t_fairseq.english.lexicon import word_set
 from g2t_fairseq.english.plain import OBJECT
 from g2t_fairseq.english.predicates import Role, role_of
 from g2t_fairseq.english.running import is_statement
-from g2t_fairseq.english.usage import is_participle
+from g2t_fairseq.english.usage import PREPOSITIONS, is_participle
 from g2t_fairseq.english.values import plain_value
 from g2t_fairseq.wording.clauses import context_of
 from g2t_fairseq.wording.formats import without_noise
@@ -26,7 +26,8 @@ _LONGEST = 90  # characters in a value that is worth copying token by token
 _MARKUP = re.compile(r"[|{}<>\[\]\\=*#~^]|^[a-z]+: ")
 _DIGITS = re.compile(r"\d{6}|\.\d{4}")  # a model puts commas among so many
 # These are ordinary words, and yet do not tell how their value belongs to the subject.
-_VAGUE = word_set("source value unit units list action data note notes comment comments remarks")
+_VAGUE = word_set("value unit units list action")
+_ABOUT_THE_TABLE = word_set("source data note notes comment comments remarks")
 _WHEN = word_set("year date")
 
 
@@ -50,21 +51,33 @@ def _is_clear(book: Phrasebook, predicate: str, obj: str, is_made: bool) -> bool
     label, meaning = (form.words or predicate).lower(), value.meaning
     if form.is_detail or len(obj) > _LONGEST or is_address(obj):
         return False
-    if label in _VAGUE or (label in _WHEN and not (is_made and meaning.type == "date")):
+    last = label.rpartition(" ")[2].rstrip("?")
+    if (
+        label in _VAGUE
+        or last in _ABOUT_THE_TABLE
+        or (label in _WHEN and not (is_made and meaning.type == "date"))
+    ):
         return False
     if meaning.type in ("name", "text") and (_MARKUP.search(obj) or is_statement(value)):
         return False
     if meaning.type == "number" and _DIGITS.search(plain_value(predicate, without_noise(value))):
         return False
-    last = label.rpartition(" ")[2].rstrip("?")
     if meaning.type == "truth" and "“" in form.frame:  # "victory" may be had, won or mentioned
         return form.is_worded and is_participle(last)
     is_bare = meaning.type == "number" and not (meaning.unit or meaning.currency)
     if is_bare and form.frame.endswith(OBJECT) and any(map(units_of, label.split()[1:])):
         return False  # the unit in "crop pct" is not sure to be the number's
+    if is_bare and not form.is_shipped and _is_pile(label) and form.frame.endswith(OBJECT):
+        return False  # a model would only repeat such a header, or else take it apart
     # It may be a count or a yes, unless its clause has a noun for it.
     is_flag = obj in ("0", "1") and is_bare
     return form.is_worded and not (is_flag and form.frame.endswith(f" is {OBJECT}"))
+
+
+def _is_pile(label: str) -> bool:
+    """As "maximum height back" and "2011 density" are, and "minutes walk to campus" is not."""
+    words = label.split()
+    return bool(re.search(r"\d{4}", label)) or (len(words) > 2 and PREPOSITIONS.isdisjoint(words))
 
 
 def address_in(book: Phrasebook, facts: Sequence[Triple]) -> set[Triple]:

@@ -21,8 +21,12 @@ from g2t_fairseq.wording.slots import SLOT
 
 _SIGN = re.compile(r"[$€£¥₹%°#]")
 _ALWAYS = "*"  # in the file of paraphrases, the predicate of the words that say nothing themselves
+# A predicate keeps its meaning without these, most of which only name the class of its value.
 _DULL = lexicon.FUNCTION_WORDS | lexicon.word_set(
-    "has have date year number num no count name place total amount type time level value can"
+    """has have date year number num no count name place total amount type time level value can per
+    site format item items person venue channel interval month room system company size setting
+    condition availability description party network vessel title part states street cell component
+    mountain range method medium text day body area breed address designation lies found holds"""
 )
 # The value of these is an adjective or a noun for the subject, and needs no other word.
 _ADJECTIVAL = re.compile(
@@ -54,6 +58,7 @@ class Vocabulary:
         self._stems = {stem for word in (*words, *_paraphrases()[_ALWAYS]) for stem in _stems(word)}
         units = (*re.findall(r"[^\s\d(),]+", self._given), *_SIGN.findall(self._given))
         self._units = {unit for name in units for unit in units_of(name)}
+        self._names.update(key for unit in self._units for key in keys_of(unit.symbol))  # km/h
 
     def strays(self, text: str) -> list[tuple[int, int]]:
         """The spans of the words and signs that are not in it."""
@@ -96,13 +101,16 @@ def keeps_predicate(fact: Triple, sentence: str) -> bool:
     def has(words: Iterable[str]) -> bool:
         return any(not said.isdisjoint(_stems(word)) for word in words)
 
-    telling = [word for word in keys_of(predicate) if word not in _DULL]
+    def is_kept(word: str) -> bool:
+        paraphrases = (_paraphrases().get(lemma, ()) for lemma in lemmas_of(word))
+        return has({word}.union(*paraphrases))
+
+    # The test of exact names looks after units.
+    words = keys_of(re.sub(r"\(.*\)", "", predicate))
+    telling = [word for word in words if word not in _DULL and not units_of(word)]
     whole = {*_paraphrases().get(predicate, ()), *_shipped().get(predicate, ())}
-    return has(whole.difference(telling, _DULL)) or all(
-        has({word}.union(*(_paraphrases().get(lemma, ()) for lemma in lemmas_of(word))))
-        or has(unit.symbol.lower() for unit in units_of(word))
-        for word in telling
-    )
+    enough = any if "or" in words and telling else all
+    return has(whole.difference(telling, _DULL)) or enough(map(is_kept, telling))
 
 
 @lru_cache(maxsize=1 << 14)

@@ -63,6 +63,12 @@ def test_a_spare_draft_is_written_only_for_one_that_fails():
     assert len(asked(lambda some: literal(some[: 4 if some == first else 5]))) == 3
 
 
+def test_a_unit_that_the_header_gives_must_be_said():
+    facts = [("Zed", "tuition (USD)", "950")]
+    for text, is_plain in (("Zed costs 950.", True), ("Zed costs $950.", False)):
+        assert described(Scripted(lambda _, text=text: text), 1, facts)[0][1] == is_plain
+
+
 def test_a_name_gives_way_to_a_pronoun_unless_another_subject_came_between():
     facts = [("Zed", "pet", "Rex"), ("Zed", "car", "Volvo"), ("Rex", "toy", "Bone")]
     facts += [("Rex", "bed", "Box"), ("Rex", "vet", "Ida")]

@@ -1,9 +1,10 @@
 """Values are compared by code, so both checkers agree on them."""
 
+from datetime import date, timedelta
 from decimal import Decimal
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from g2t_fairseq import check
@@ -30,6 +31,8 @@ RIGHT = [
     ("length", "310 ft", "Zed is 94.5 metres long."),
     ("length", "310 ft", "Zed is about 90 m long."),
     ("length", "310 ft", "Zed is 310 ft (94 m) long."),
+    ("length", "310 ft", "Zed is 310 ft, or about 94 metres, long."),
+    ("yardage", "3012", "Zed has a yardage of 3,012 yards."),
     ("capacity_mw", "1500", "Zed has a capacity of 1.5 GW."),
     ("temperature", "100 °C", "Zed has a temperature of 212 °F."),
     ("population", "1234567", "Zed has a population of 1,230,000."),
@@ -55,6 +58,18 @@ def test_feet_as_metres(feet, slip):
     start = texts[0].index("Quill")
     assert right == [{"kind": "addition", "span": [start, start + 5], "text": "Quill"}]
     assert len(wrong) > 1
+
+
+@given(st.dates(date(1500, 1, 1), date(1999, 12, 31)), st.integers(5000, 30_000))
+def test_an_age_that_two_dates_give(born, days):
+    died = born + timedelta(days)
+    age = int(f"{died:%Y%m%d}") - int(f"{born:%Y%m%d}")
+    age //= 10_000
+    assume(not {age, age + 1} & {born.day, born.month, died.day, died.month})
+    triples = [["Zed", "born", str(born)], ["Zed", "died", str(died)]]
+    texts = [f"Zed was born on {born} and died on {died}, aged {n}." for n in (age, age + 1)]
+    right, wrong = check(triples, texts, checker="rules", lang="en")
+    assert (right, [found["text"] for found in wrong]) == ([], [str(age + 1)])
 
 
 @pytest.mark.parametrize("checker", ["rules", "model"])

@@ -19,8 +19,9 @@ from g2t_fairseq.storage.hub import read_tokenizer
 from g2t_fairseq.storage.shipped import CHECKER
 
 _NEIGHBOUR = 0.25  # of the worst token's probability, from which one beside it is marked too
+_FURTHER = 0.4  # the probability from which a sentence gets one more span
+_TEMPERATURE = 2  # the network is too sure of itself; this has the least log-loss on the dev sets
 Span = tuple[int, int]
-_FURTHER = 0.3  # the probability from which a sentence gets one more span
 
 
 class Question(NamedTuple):
@@ -76,7 +77,7 @@ class Reader:
             for start, end in pairwise([0, *cuts, len(logits)])
             for first, last, probability in _runs(logits[start:end])
         ]
-        return Answer(_sigmoid(stated[row.claims]).tolist(), spans)
+        return Answer(_sigmoid(stated[row.claims] / _TEMPERATURE).tolist(), spans)
 
 
 @cache
@@ -111,7 +112,8 @@ def _runs(logits: np.ndarray) -> Iterator[tuple[int, int, float]]:
             last + 1 < len(left) and probabilities[last + 1] >= least and left[last + 1] > -np.inf
         ):
             last += 1
-        doubt = float(_sigmoid(np.logaddexp.reduce(left if is_first else left[first : last + 1])))
+        total = np.logaddexp.reduce(left if is_first else left[first : last + 1])
+        doubt = float(_sigmoid(total / _TEMPERATURE))
         if not doubt or (doubt < _FURTHER and not is_first):
             return
         yield first, last, doubt
