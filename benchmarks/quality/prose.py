@@ -11,6 +11,8 @@ import resource
 import time
 from collections import Counter
 from pathlib import Path
+from typing import Any
+from unittest import mock
 
 from g2t_fairseq import Describer, read_graphs, score
 from g2t_fairseq.core.graph import Graph
@@ -21,6 +23,7 @@ from g2t_fairseq.describing.description import record_fields
 from g2t_fairseq.english.forms import PARTIAL_FORMS, forms_of
 from g2t_fairseq.english.lexicon import NUMBER_WORDS
 from g2t_fairseq.english.values import plain_value
+from g2t_fairseq.faithfulness.checker import Checker
 
 
 def exact(graph: Graph, text: str) -> dict[str, bool]:
@@ -45,12 +48,21 @@ def main() -> None:
     parser.add_argument("--out", type=Path, help="keep the records with their descriptions here")
     args = parser.parse_args()
     records, describer = list(read_graphs(args.file)), Describer(args.model)
+    check, checking = Checker.__call__, []
+
+    def timed(*given: Any) -> Any:
+        began, verdicts = time.perf_counter(), check(*given)
+        checking.append(time.perf_counter() - began)
+        return verdicts
+
     start = time.perf_counter()
-    found = list(describer.describe_checked((record.triples for record in records), args.n))
+    with mock.patch.object(Checker, "__call__", timed):
+        found = list(describer.describe_checked(records, args.n))
     sets = [[description.text for description in descriptions] for descriptions in found]
     rate = len(records) / (time.perf_counter() - start)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
-    print(f"{rate:.2f} graphs a second; at most {peak:.2f} GB")
+    share = sum(checking) * rate / len(records)
+    print(f"{rate:.2f} graphs a second, {share:.0%} of the time checking; at most {peak:.2f} GB")
     if args.out:
         signature = describer.signature(Settings(n=args.n))
         rows = (

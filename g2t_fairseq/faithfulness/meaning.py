@@ -18,9 +18,10 @@ from g2t_fairseq.wording.rewording import reworded
 STATED = 0.25  # the probability from which a fact counts as stated
 PARAPHRASED = 0.67  # the same, if the rules miss one of its names
 SAYS_MORE = 0.67
-SAYS_MORE_AGAIN = 0.33  # the same for further spans, since a text that adds once mostly adds twice
+SAYS_MORE_AGAIN = 0.5  # the same for further spans, since a text that adds once mostly adds twice
 HARMLESS = 0.25  # under this probability of saying more, a foreign word such as "Wi-Fi" may pass
 _FOREIGN = 0.5  # but in a model's draft such a word is false about as often as not
+_FACTS = 12  # beyond so many, `STATED` falls, or false alarms would grow with the graph
 _WORD = re.compile(r"\w+")
 _EXACT = re.compile(r"\d|\b[A-Z]{3,}\b")  # a number or an abbreviation is given, or it is not
 
@@ -78,7 +79,7 @@ def verdict_on(case: Case, reader: Reader, phrasebook: Phrasebook, own: Collecti
         elif fact in unnamed and stated[at] < PARAPHRASED:
             by_fact.append(unnamed[fact])
             stated[at] = 0
-        elif stated[at] < STATED:
+        elif stated[at] < STATED * min(1, _FACTS / len(facts)):
             by_fact.append({"kind": "misstatement", "triple": list(fact), **_sure(1 - stated[at])})
     return Verdict.of(by_fact + by_words, stated, says_more)._replace(suspects=suspects)
 

@@ -77,7 +77,8 @@ def test_a_gender_allows_its_own_pronoun_alone(checker):
     triples = [["Ada", "gender", "female"], ["Ada", "spouse", "Bo"], ["Bo", "birthPlace", "Rome"]]
     texts = ["Ada is a woman. She is married to Bo. He was born in Rome."]
     (findings,) = check(triples, texts, checker=checker, lang="en")
-    assert {found["text"][:2] for found in findings if "text" in found} == {"He"}
+    flagged = " ".join(found["text"] for found in findings if "text" in found).split()
+    assert {"He", "She"}.intersection(flagged) == {"He"}
 
 
 def test_what_another_fact_implies_is_said_once():

@@ -71,6 +71,7 @@ def describe(tmp_path):
         ("valid_until | 2027-06-30", "A is valid until 30 June 2027."),
         ("ENDED_IN | 1590", "A ended in 1590."),
         ("rebuiltIn | 1723", "A was rebuilt in 1723."),
+        ("unemployed | 1302", "The “unemployed” value of A is 1302."),
         ("AVOIDS | B", "A avoids B."),
         ("rent_excludes | gas", "The rent of A excludes gas."),
         ("EBITDA | 12", "The EBITDA of A is 12."),

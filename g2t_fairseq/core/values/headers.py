@@ -30,7 +30,9 @@ _LETTERS = re.compile(
 )
 _TIME = re.compile(
     r"\b(?:date|year|yr|month|time|when|since|from|until|to|at|born|birth|died|death|inception|built"
-    r"|start|end|expir\w+|\w{3,}[^e]ed(?: in| on)?)\b|(?:year|date)$"
+    r"|start|end|expir\w+|\w{3,}[^e]ed (?:in|on))\b|(?:year|date)$"
+    # These count people as often as they date one.
+    r"|\b(?!(?:un)?employed|injured|killed|wounded|enrolled|vaccinated|affected)\w{3,}[^e]ed\b"
 )
 _SEASON = re.compile(r"season|year|session|term")
 _PLACE = re.compile(r"coord|location|position|lat ?/? ?lo?ng?|geo")
