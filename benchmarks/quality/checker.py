@@ -1,8 +1,8 @@
 """How many false texts a checker finds, how many true ones it flags, and how fast it is.
 
 `dev` is for setting thresholds. `test` was written apart from all training data. `errors` has an
-earlier default model's unchecked texts for the fresh graphs. `ratings` compares faithfulness with the
-raters of the WebNLG 2020 challenge. The checker `entailment` is an off-the-shelf model that is
+earlier default model's unchecked texts for the fresh graphs. `ratings` compares faithfulness with
+the raters of the WebNLG 2020 challenge. The checker `entailment` is an off-the-shelf model that is
 asked about each fact in turn, for comparison.
 """
 

@@ -11,7 +11,7 @@ from g2t_fairseq.english.lexicon import FUNCTION_WORDS
 from g2t_fairseq.english.mentions import Name, keys_of, related
 from g2t_fairseq.english.values import plain_value
 
-_SIGN = re.compile(r"[^\s\d(),.;:-]+[23]?")  # a word, or what stands beside digits
+_SIGN = re.compile(r"[^\s\d(),.;:-]+(?:(?<=m)[23])?")  # a word, or what stands beside digits
 _CONSTANT = re.compile(r"Person|Human|[A-Z]|[A-Z ]{4,}|[a-z]+(?:[A-Z][a-z]+)+|(?:[A-Z][a-z]+){2,}")
 
 

@@ -64,8 +64,8 @@ def test_a_spare_draft_is_written_only_for_one_that_fails():
 
 
 def test_a_unit_that_the_header_gives_must_be_said():
-    facts = [("Zed", "tuition (USD)", "950")]
-    for text, is_plain in (("Zed costs 950.", True), ("Zed costs $950.", False)):
+    facts = [("Zed", "tuition (USD)", "250")]
+    for text, is_plain in (("Zed costs 250.", True), ("Zed costs $250.", False)):
         assert described(Scripted(lambda _, text=text: text), 1, facts)[0][1] == is_plain
 
 
