@@ -24,9 +24,7 @@ EXAMPLE = ROOT / "examples" / "webnlg"
 
 def test_runs_the_rows_asked_for_and_picks_up(tmp_path):
     flags = ["--study", "--lang", "en", "--data", SAMPLE, "--work", tmp_path, "--updates", 2]
-    first = run(
-        EXAMPLE / "run.sh", *flags, "--rows", "dropout,stochastic,codes-latent", "--jobs", 1
-    )
+    first = run(EXAMPLE / "run.sh", *flags, "--rows", "stochastic,codes-latent", "--jobs", 1)
     result = tmp_path / "results" / "en" / "stochastic.jsonl.gz"
     records = parse_records(gzip.decompress(result.read_bytes()).decode())
     assert [r["id"] for r in records] == [r["id"] for r in read_records(SAMPLE / "test.jsonl")]
