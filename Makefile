@@ -1,7 +1,7 @@
 .PHONY: test lint gpu-check setup parser
 
 test: setup parser
-	OMP_NUM_THREADS=1 .venv/bin/python -m pytest --numprocesses 2
+	OMP_NUM_THREADS=1 .venv/bin/python -m pytest --numprocesses 2 --dist worksteal
 
 lint: setup
 	.venv/bin/ruff check . .build

@@ -22,11 +22,6 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-def pytest_collection_modifyitems(items):
-    """The slow tests go first, so that the workers end together."""
-    items.sort(key=lambda item: item.path.parent.name not in ("install", "tasks", "tests", "t5"))
-
-
 def pytest_runtest_setup(item):
     if item.get_closest_marker("cuda") and not import_module("torch").cuda.is_available():
         pytest.skip("no GPU")
