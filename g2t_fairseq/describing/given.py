@@ -24,7 +24,7 @@ def graphs_in(
 
     def graph_of(graph: object, where: str) -> Graph:
         if isinstance(graph, Record):
-            return Graph.of_record(graph)
+            graph = graph.triples
         reading = Reading(where, subject_column=subject_column, selection=selection, slots=slots)
         records = reading.complete(object_records(graph, reading, one_graph=math.inf))
         triples = [triple for record in records for triple in record.triples]

@@ -84,6 +84,9 @@ def test_the_records_of_a_file_can_be_described_as_they_are(tmp_path):
     (file := tmp_path / "a.csv").write_text("name,weight_kg\nZed,3\n")
     found = Describer("patterns").describe_all(read_graphs(file), 1)
     assert list(found) == [["Zed has a weight of 3 kg."]]
+    file.write_text("name,weight_kg,salary\nZed,3,900\n")
+    found = Describer("patterns").describe_all(read_graphs(file), 1, exclude=["salary"])
+    assert list(found) == [["Zed has a weight of 3 kg."]]
 
 
 def test_a_fact_that_was_left_out_is_put_in():
